@@ -1,0 +1,19 @@
+"""Clustering, written to be read. `import course_lib as cl`."""
+
+from course_lib import data, validity
+from course_lib.algorithms.k_means import kmeans
+from course_lib.algorithms.seeding import kmeans_plus_plus
+from course_lib.selection import best_of
+from course_lib.steps import algorithm, objective
+from course_lib.summary import Step
+
+__all__ = [
+    "Step",
+    "algorithm",
+    "best_of",
+    "data",
+    "kmeans",
+    "kmeans_plus_plus",
+    "objective",
+    "validity",
+]

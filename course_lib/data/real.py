@@ -1,0 +1,41 @@
+"""Real data. `tables/README.md` gives the origin and license of each set."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def faithful() -> "DataFrame":
+    """272 eruptions of Old Faithful: the `duration` of each and the `wait` for the next, in minutes."""
+    return bundled("faithful")
+
+
+def penguins() -> "DataFrame":
+    """344 Antarctic penguins: species, island, four measurements, sex and year. Some cells are missing."""
+    return bundled("penguins")
+
+
+def iris() -> "DataFrame":
+    """150 iris flowers: four measurements in centimeters, and the `species`."""
+    from sklearn.datasets import load_iris
+
+    flowers = load_iris(as_frame=True)
+    table = flowers.data.rename(columns=lambda name: name.removesuffix(" (cm)").replace(" ", "_"))
+    return table.assign(species=flowers.target_names[flowers.target])
+
+
+def photograph() -> np.ndarray:
+    """The Summer Palace in Beijing: 427 x 640 pixels, each a red, a green and a blue from 0 to 255."""
+    from sklearn.datasets import load_sample_image
+
+    return load_sample_image("china.jpg").copy()
+
+
+def bundled(name: str) -> "DataFrame":
+    from pandas import read_csv
+
+    return read_csv(Path(__file__).with_name("tables") / f"{name}.csv")

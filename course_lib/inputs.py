@@ -1,0 +1,174 @@
+"""The one place where input is checked and converted. Every error names the cause and the remedy."""
+
+import math
+from collections.abc import Collection, Hashable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from course_lib.steps import constant
+
+Data = Any  # an array, nested lists, a flat list (one feature) or a DataFrame
+Columns = tuple[Hashable, ...] | None
+
+NOISE = -1
+LARGEST = 1e100  # squares of values above this, or below its inverse, come near the end of floating point
+
+
+def points(data: Data, name: str = "X") -> np.ndarray:
+    """The data as a read-only n x d array of finite floats."""
+    X = numbers(data, name)
+    size = max(X.max(), -X.min())
+    if not math.isfinite(size):
+        row, column = np.argwhere(~np.isfinite(X))[0]
+        fault = "a missing value" if np.isnan(X[row, column]) else f"the value {X[row, column]}"
+        raise ValueError(
+            f"{name} has {fault} in row {row}, {column_called(data, column)}. "
+            "Drop that row or fill in a number first."
+        )
+    if size > LARGEST or 0 < size < 1 / LARGEST:
+        raise ValueError(
+            f"The largest value in {name} has size {size:.3g}, and squared distances are safe only for "
+            f"sizes from {1 / LARGEST:g} to {LARGEST:g}. Divide {name} by {size:.3g} first."
+        )
+    return constant(X)
+
+
+def numbers(data: Data, name: str = "X") -> np.ndarray:
+    """The data as an n x d array of floats, with NaN for a missing value."""
+    if isinstance(data, np.ma.MaskedArray):
+        data = data.astype(float).filled(np.nan)
+    try:
+        cells = np.asarray(data)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length. Give every row the same columns.") from None
+    if cells.ndim not in (1, 2) or cells.size == 0:
+        given = f"has shape {cells.shape}" if cells.ndim else f"is a {type(data).__name__}"
+        raise ValueError(f"{name} {given}. Give a table of numbers, with one row for each object.")
+    if cells.dtype.kind in "mM":
+        raise ValueError(f"{name} holds dates or durations. Turn them into numbers, such as days, first.")
+    if cells.dtype.kind not in "biuf":
+        cells = cell_by_cell(data, name)
+    return np.ascontiguousarray(cells.reshape(len(cells), -1), dtype=float)
+
+
+def cell_by_cell(data: Data, name: str) -> np.ndarray:
+    """Read cells of mixed Python types, and name the first that is not a number."""
+    from pandas import isna
+
+    cells = np.asarray(data, dtype=object).reshape(len(data), -1)
+    cells = np.where(isna(cells), np.nan, cells)
+    for (row, column), cell in np.ndenumerate(cells):
+        if not isinstance(cell, Real | np.bool_):
+            raise ValueError(
+                f"{name} has {cell!r} in row {row}, {column_called(data, column)}, where a number is needed. "
+                "Correct that cell, or leave out the column if it holds text."
+            )
+    return cells
+
+
+def columns(data: Data) -> Columns:
+    """The column names of a DataFrame, and None for anything else."""
+    return tuple(data.columns) if hasattr(data, "columns") else None
+
+
+def column_called(data: Data, column: int) -> str:
+    names = columns(data)
+    return f"column {column}" + (f" ({names[column]!r})" if names else "")
+
+
+def points_like(data: Data, d: int, names: Columns, name: str) -> np.ndarray:
+    """More points in the space of earlier data, which had d columns. Named columns are matched by name."""
+    given = columns(data)
+    if names and given and given != names:
+        if not set(names) <= set(given):
+            raise ValueError(f"{name} has the columns {list(given)}. Give the data's own: {list(names)}.")
+        data = data[list(names)]
+    X = points(data, name)
+    if X.shape[1] != d:
+        raise ValueError(
+            f"{name} has {X.shape[1]} column(s), but the data has {d}. "
+            "Give one row for each point; a single point needs two pairs of brackets, as in [[1, 2]]."
+        )
+    return X
+
+
+def centers(data: Data, k: int, d: int, names: Columns) -> np.ndarray:
+    """Starting centers, as a k x d array that the method may change."""
+    C = points_like(data, d, names, "init")
+    if len(C) != k:
+        raise ValueError(f"init has {len(C)} centers, but k = {k}. Give {k} centers, or set k = {len(C)}.")
+    return C.copy()
+
+
+def cluster_count(k: object, X: np.ndarray) -> int:
+    """A number of clusters that the rows of X can fill."""
+    k = whole_number(k, "k", least=1)
+    for rows in (X[: 4 * k], X[: 400 * k], X):  # the first few rows nearly always settle it
+        rows = np.where(np.abs(rows) < LARGEST**-1.4, 0, rows)  # differences whose square would be 0
+        distinct = len({row.tobytes() for row in rows})
+        if distinct >= k:
+            return k
+    raise ValueError(
+        f"k = {k} clusters were asked for, but the data has only {distinct} distinct row(s). "
+        f"Choose a k of at most {distinct}."
+    )
+
+
+def partition(labels: Data, n: int | None = None, name: str = "labels") -> tuple[np.ndarray, np.ndarray]:
+    """The sorted names of the clusters, and for each row its cluster's number (0, 1, ...) or NOISE."""
+    given = np.asarray(labels)
+    if given.ndim != 1 or len(given) == 0 or (n is not None and len(given) != n):
+        rows = "each row" if n is None else f"each of the {n} rows"
+        raise ValueError(f"{name} has shape {given.shape}. Give a flat list with one label for {rows}.")
+    if given.dtype.kind in "iu" and given.min() >= NOISE and given.max() < len(given):
+        shifted = given.astype(np.intp) + 1  # the usual case needs no sorting
+        used = np.bincount(shifted)[1:] > 0
+        return np.flatnonzero(used), np.append(NOISE, used.cumsum() - 1)[shifted]
+    from pandas import factorize
+
+    cells = given if given.dtype.kind in "biuf" else np.asarray(labels, dtype=object)
+    codes, names = factorize(cells, sort=True)
+    if (codes < 0).any():
+        raise ValueError(f"{name} has no value in row {codes.argmin()}. Fill it in, or use -1 for noise.")
+    used = np.array([label != NOISE for label in names.tolist()])
+    return names[used], np.where(used, used.cumsum() - 1, NOISE)[codes]
+
+
+def two_or_more_clusters(labels: Data, n: int) -> np.ndarray:
+    """Labels for an index that compares clusters with one another, as numbers."""
+    names, numbered = partition(labels, n)
+    if len(names) < 2:
+        raise ValueError(
+            f"The labels name {len(names)} cluster(s), noise aside, but two are needed to compare. "
+            "Cluster again with settings that give two or more."
+        )
+    return constant(numbered)
+
+
+def whole_number(value: object, name: str, *, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} = {value!r} will not do. Give a whole number of at least {least}.")
+    return int(value)
+
+
+def number(value: Any, name: str, *, least: float = -math.inf, above: float = -math.inf) -> float:
+    """A finite number within the bound given."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise ValueError(f"{name} = {value!r} is not a number. Give a single number.")
+    if not (least <= float(value) < math.inf and float(value) > above):
+        bound = f"above {above:g}" if above > least else f"of at least {least:g}"
+        raise ValueError(f"{name} = {value} is out of range. Give a finite number {bound}.")
+    return float(value)
+
+
+def choice(value: object, name: str, options: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} = {value!r} is not known. Choose from {', '.join(map(repr, options))}.")
+    return value
+
+
+def random(seed: object) -> np.random.Generator:
+    """The run's own source of random numbers."""
+    return np.random.default_rng(whole_number(seed, "seed", least=0))

@@ -1,0 +1,1 @@
+"""How near things are: distances between rows, and from rows to centers."""
