@@ -38,7 +38,7 @@ def points(data: Data, name: str = "X") -> np.ndarray:
 def numbers(data: Data, name: str = "X") -> np.ndarray:
     """The data as an n x d array of floats, with NaN for a missing value."""
     if isinstance(data, np.ma.MaskedArray):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     try:
         cells = np.asarray(data)
     except ValueError:

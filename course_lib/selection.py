@@ -35,17 +35,18 @@ def best_of(
     name = getattr(algorithm, "objective", None)
     if name is None:
         raise ValueError(
-            f"{getattr(algorithm, '__name__', type(algorithm).__name__)} declares no objective to compare runs by. "
+            f"{getattr(algorithm, '__name__', type(algorithm).__name__)} declares no objective to "
+            "compare runs by. "
             "Pass a method such as cl.kmeans first, or put @cl.objective('its_field') above your own."
         )
     runs, first = inputs.whole_number(runs, "runs", least=1), inputs.whole_number(seed, "seed", least=0)
     sign = -1 if algorithm.maximize else 1
     best, best_score, best_seed = None, 0.0, first
 
-    for seed in range(first, first + runs):
+    for done, seed in enumerate(range(first, first + runs), 1):
         result = algorithm(X, *args, seed=seed, **arguments)
         score = getattr(result, name)
         if best is None or sign * score < sign * best_score:
             best, best_score, best_seed = result, score, seed
-        yield RestartStep("run", seed, name, score, best_score, best_seed, result, best, (seed - first + 1) / runs)
+        yield RestartStep("run", seed, name, score, best_score, best_seed, result, best, done / runs)
     return best

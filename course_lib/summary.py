@@ -1,6 +1,5 @@
 """Steps and results print as a few readable lines, however large their arrays."""
 
-import dataclasses
 import textwrap
 from typing import Any
 
@@ -16,7 +15,7 @@ class Summary:
     also: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
-        fields = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()
+        fields = getattr(self, "__dataclass_fields__", {}).values()
         hidden = {field.name for field in fields if not field.repr}
         names = [name for name in dict.fromkeys([*vars(self), *self.also]) if name not in hidden]
         width = max(map(len, names), default=0) + 4

@@ -1,10 +1,11 @@
 """Data for the lectures. Nothing here needs a network."""
 
-from course_lib.data.real import faithful, iris, penguins, photograph
+from course_lib.data.real import cars, faithful, iris, penguins, photograph, zoo
 from course_lib.data.shapes import blobs, moons, rings, stripes, unequal, uniform
 
 __all__ = [
     "blobs",
+    "cars",
     "faithful",
     "iris",
     "moons",
@@ -14,4 +15,5 @@ __all__ = [
     "stripes",
     "unequal",
     "uniform",
+    "zoo",
 ]

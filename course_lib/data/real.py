@@ -19,6 +19,16 @@ def penguins() -> "DataFrame":
     return bundled("penguins")
 
 
+def cars() -> "DataFrame":
+    """406 cars of 1970 to 1982: fuel economy, engine, weight and origin. Some cells are missing."""
+    return bundled("cars")
+
+
+def zoo() -> "DataFrame":
+    """101 animals, indexed by name: fifteen true-or-false traits, the number of `legs`, and the `type`."""
+    return bundled("zoo").set_index("animal")
+
+
 def iris() -> "DataFrame":
     """150 iris flowers: four measurements in centimeters, and the `species`."""
     from sklearn.datasets import load_iris

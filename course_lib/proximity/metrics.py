@@ -11,6 +11,7 @@ from course_lib.steps import constant
 
 Rows = slice | np.ndarray | list[int]
 ALL = slice(None)
+MOST_ROWS = 20_000  # for methods that store all pairs
 
 METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "matching", "jaccard", "precomputed")
 SCIPY_NAMES = {"manhattan": "cityblock", "matching": "hamming"}
@@ -37,25 +38,38 @@ class Metric:
             return cdist(A, B, "sqeuclidean") / 2
         return cdist(A, B, SCIPY_NAMES.get(self.name, self.name), **self.options)
 
+    def matrix(self) -> np.ndarray:
+        """All the dissimilarities at once, as a new n x n array."""
+        n = len(self)
+        if n > MOST_ROWS:
+            raise ValueError(
+                f"X has {n:,} rows, and storing all their pairs would take {8e-9 * n * n:,.1f} GB. The limit "
+                f"is {MOST_ROWS:,} rows. Cluster a sample, or use a method for large data: CLARA or BIRCH."
+            )
+        return self.between(ALL)
+
     def subset(self, rows: Rows) -> "Metric":
         """The same measure on some of the rows, in the order given."""
         return replace(self, data=self.data[rows])
 
 
 def measure(data: inputs.Data, metric: str | None = None, q: float | None = None) -> Metric:
-    """Check the data against the metric. With no metric it is Euclidean, unless the data looks like distances."""
+    """Check the data against the metric. None means Euclidean, unless the data looks like distances."""
     name = inputs.choice("euclidean" if metric is None else metric, "metric", METRICS)
     if (name == "minkowski") != (q is not None):
         raise ValueError(f"metric = {name!r} with q = {q}: give q, such as q=3, with 'minkowski' alone.")
     X = inputs.points(data)
     if name == "precomputed":
         if fault := matrix_fault(X):
-            raise ValueError(f"X is no matrix of dissimilarities: {fault}. Correct it, or name another metric.")
+            raise ValueError(
+                f"X is no matrix of dissimilarities: {fault}. Correct it, or name another metric."
+            )
         return Metric(name, np.arange(len(X)), given=X)
     if metric is None and len(X) > 1 and X.any() and not matrix_fault(X):
         raise ValueError(
             f"X is {len(X)} x {len(X)}, symmetric and 0 on the diagonal, like a matrix of distances. "
-            "Say which is meant: metric='precomputed' if it is one, metric='euclidean' if its rows are points."
+            "Say which is meant: metric='precomputed' if it is one, "
+            "metric='euclidean' if its rows are points."
         )
     if name == "cosine":
         X = unit_rows(X)

@@ -1,0 +1,26 @@
+// The anywidget behind a player. It lists its model on the page, where the player finds it (kernel.js).
+export default {
+  initialize({ model }) {
+    const links = (globalThis.courseLinks ??= new Map());
+    const key = model.get("key");
+    const announce = () => dispatchEvent(new Event(`course-link-${key}`));
+    const drop = () => links.delete(key) && announce();
+    model.on("comm_live_update comm:close", drop);
+    const kernel = model.widget_manager?.kernel;
+    kernel?.statusChanged?.connect((_, status) => /restarting|dead/.test(status) && drop());
+    kernel?.disposed?.connect(drop);
+    links.set(key, model);
+    announce();
+    return drop;
+  },
+
+  // Only for `player.widget` inside another widget: ask Python for the same HTML that a cell would show.
+  render({ model, el }) {
+    const id = Math.random();
+    model.on("msg:custom", ({ reply, html }) => {
+      if (reply === id) el.replaceChildren(document.createRange().createContextualFragment(html));
+    });
+    el.style.width = "100%";
+    model.send({ type: "html", id });
+  },
+};

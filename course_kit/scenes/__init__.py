@@ -1,0 +1,12 @@
+"""Scenes turn the steps of a run into frames. A file here that uses `@scene` is found by itself."""
+
+import pkgutil
+from importlib import import_module
+
+from course_kit.scenes.pictures import compare, curves, show
+from course_kit.scenes.playing import play
+
+__all__ = ["compare", "curves", "play", "show"]
+
+for module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{module.name}")

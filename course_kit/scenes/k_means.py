@@ -1,0 +1,151 @@
+"""k-means: territories, the points that switch, and the trail of each center; or a photograph repainted."""
+
+import numpy as np
+
+from course_kit.player import Action, Areas, Film, Frame, Image, Lines, Mark, Panel, boxes, segments
+from course_kit.scenes.planes import Plane
+from course_kit.scenes.recording import Run, scene
+from course_kit.scenes.voronoi import territories
+from course_kit.scenes.words import count, listed, number, place
+from course_lib import inputs
+from course_lib.algorithms.k_means import KMeansStep, sse
+
+TRAIL = 30  # past positions drawn behind a center
+
+
+@scene(KMeansStep, "clusters")
+def clusters(run: Run) -> Film:
+    plane, frames, visited = run.plane(include=run.steps[0].centers), [], []
+    cells: dict[str, Mark] = {}
+    for step in run.steps:
+        centers = plane.center_places(step.centers)
+        if step.phase != "assign":
+            visited.append(centers)
+        elif plane.faithful and len(centers) <= 20:  # an update keeps the cells that gave it its points
+            cells = {"cells": territories(centers, plane.panel)}
+        marks = dict(cells)
+        if len(plane.xy) <= 40 and step.phase != "start":
+            marks["errors"] = Lines(segments(plane.xy, centers[step.labels]), color=step.labels, alpha=0.7)
+        marks["points"] = plane.points("muted" if step.phase == "start" else step.labels)
+        if 0 < (changed := switched(step)).sum() <= 300:
+            marks["switched"] = plane.rings(changed)
+        marks["trails"] = Lines(
+            np.stack(visited[-TRAIL:], axis=1), dashed=len(plane.xy) <= 40, alpha=0.8, glide=False
+        )
+        marks |= plane.labels() | plane.centers(step.centers, restart_from(step.centers, plane))
+        frames.append(told(marks, step, run, plane))
+    return plane.film(frames, objective="SSE")
+
+
+@scene(KMeansStep, "photograph")
+def photograph(run: Run, shape: tuple[int, ...] = ()) -> Film:
+    """Rows are pixels, each painted in the color of its center. `shape` is that of the photograph."""
+    X = run.steps[0].X
+    if len(shape) < 2 or X.shape != (shape[0] * shape[1], 3):
+        raise ValueError(
+            "The photograph view needs one row of red, green and blue for each pixel, and shape=photo.shape."
+        )
+    height, width, white = shape[0], shape[1], 255 if X.max() > 1 else 1
+    extent, strip = (0, width, 0, height), height / 8
+    original = Image(X.reshape(height, width, 3) / white, extent)
+    frames = []
+    for step in run.steps:
+        colors, k = step.centers / white, len(step.centers)
+        sizes = np.ones(k) if step.phase == "start" else np.bincount(step.labels, minlength=k)
+        order = colors.sum(axis=1).argsort()
+        ends = width * np.append(0, sizes[order].cumsum()) / sizes.sum()
+        marks: dict[str, Mark] = {"original": original}
+        marks["palette"] = Areas(boxes(ends[:-1], ends[1:], -strip, -strip / 5), color=colors[order], panel=1)
+        if step.phase != "start":
+            marks["painted"] = Image(colors[step.labels].reshape(height, width, 3), extent, panel=1)
+        frames.append(told(marks, step, run, None))
+    titles = count(len(np.unique(X, axis=0)), "color"), count(k, "color")
+    panels = [
+        Panel((0, width), (-strip, height), title=t, axes=False, equal=True, width=400, height=325)
+        for t in titles
+    ]
+    return Film(panels, frames, objective="SSE")
+
+
+def restart_from(centers: np.ndarray, plane: Plane) -> Action:
+    def change(j: int, xy: np.ndarray) -> dict[str, np.ndarray]:
+        init = centers.copy()
+        init[j] = plane.moved(centers[j], xy)
+        return {"init": init}
+
+    return Action(change, "Drag a center to start again from there.", restart=True, lasting=False)
+
+
+def switched(step: KMeansStep) -> np.ndarray:
+    """The points that left one center for another."""
+    if step.phase != "assign":
+        return np.zeros(0, dtype=bool)
+    return (step.labels != step.before) & (step.before != inputs.NOISE)
+
+
+def told(marks: dict[str, Mark], step: KMeansStep, run: Run, plane: Plane | None) -> Frame:
+    now = step.sse
+    text = caption(step, now, plane)
+    if step is run.steps[-1]:
+        updates = count(run.result.iterations, "update")
+        if not run.result.converged:
+            text += f" The run stops here, at max_iter, after {updates}: it has not converged."
+        elif switched(step).any():
+            text += f" The last move was within tol, so the run ends after {updates}."
+        else:
+            text += f" k-means has converged, after {updates}."
+    return Frame(marks, text, step.phase.capitalize(), None if step.phase == "start" else now)
+
+
+def caption(step: KMeansStep, now: float, plane: Plane | None) -> str:
+    k, noun = len(step.centers), "point" if plane else "pixel"
+    if step.before is None:
+        return (
+            f"The run starts from {count(k, 'center')}. None of the {len(step.X):,} {noun}s has a center yet."
+        )
+    if step.phase == "assign":
+        if step.before[0] == inputs.NOISE:
+            sizes = listed(f"{size:,}" for size in np.bincount(step.labels, minlength=k))
+            return (
+                f"Each {noun} goes to its nearest center. That gives "
+                f"{'clusters' if k > 1 else 'one cluster'} of {sizes}."
+            )
+        rows = np.flatnonzero(switched(step))
+        if not rows.size:
+            return f"No {noun} finds a nearer center, so no mean will move again."
+        who = (
+            listed(map(plane.name, rows.tolist()))
+            if plane and plane.names and len(rows) <= 3
+            else count(len(rows), noun)
+        )
+        ringed = " (ringed)" if plane and len(rows) <= 300 else ""
+        fall = falls(sse(step.X, step.before, step.centers), now)
+        return f"{who}{ringed} {'switches' if len(rows) == 1 else 'switch'} to a nearer center. {fall}"
+    moves = np.linalg.norm(step.centers - step.before, axis=1)
+    j = int(moves.argmax())
+    if step.phase == "relocate":
+        return (
+            f"Center {j} has no {noun}s, so it has no mean. It moves onto the worst-served {noun}, "
+            "the one farthest from its own center."
+        )
+    if not moves.any():
+        return f"Every center is at the mean of its {noun}s already."
+    where = f"Center {j} moves farthest, by {number(moves[j], 3)}."
+    if k <= 3 and step.X.shape[1] <= 2 and len(step.X) <= 40:
+        where = (
+            f"The means are {listed(map(place, step.centers))}."
+            if k > 1
+            else f"That is {place(step.centers[0])}."
+        )
+    return (
+        f"Each center moves to the mean of its {noun}s. {where} "
+        f"{falls(sse(step.X, step.labels, step.before), now)}"
+    )
+
+
+def falls(before: float, now: float) -> str:
+    if before <= now:
+        return f"The SSE stays at {number(now)}."
+    if number(before) == number(now):
+        return f"The SSE falls by only {number(before - now, 2)}."
+    return f"The SSE falls from {number(before)} to {number(now)}."

@@ -1,0 +1,105 @@
+"""Pictures of one frame. They follow the theme, answer hovering and save like any player."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_kit.player import Film, Frame, Key, Lines, Mark, Panel, Player, Points
+from course_kit.player.palette import SHAPES, shape_numbers
+from course_kit.scenes.plain import clustering_marks, read
+from course_kit.scenes.planes import Plane
+from course_lib import inputs
+
+
+def show(
+    X: inputs.Data, clustering: Any = None, *, centers: Any = None, caption: str = "", **looks: Any
+) -> Player:
+    """A scatter plot of X. `clustering` is a result, a step or a list of labels.
+
+    `columns=`, `names=` and `metric=` are as for `play`; `title=`, `xlabel=` and the like go to the panel.
+    """
+    if centers is not None:
+        clustering = {"labels": labels_of(clustering), "centers": centers}
+    return compare(X, {looks.pop("title", ""): clustering}, caption=caption, **looks)
+
+
+def compare(X: inputs.Data, clusterings: Mapping[str, Any], *, caption: str = "", **looks: Any) -> Player:
+    """Several clusterings side by side, by title. X is one table for all, or a dict with the same titles."""
+    sizes = {1: (500, 370), 2: (430, 330), 4: (430, 290)}.get(len(clusterings), (310, 280))
+    panels = []
+    marks: dict[str, Mark] = {}
+    legend: dict[str, Key] = {}
+    values: dict[str, np.ndarray] = {}
+    notes: list[str] = []
+    for number, (title, clustering) in enumerate(clusterings.items()):
+        labels, centers = (
+            labels_of(clustering),
+            read(clustering, "centers") if is_record(clustering) else None,
+        )
+        data = X[title] if isinstance(X, dict) else X
+        layout: dict[str, Any] = {"title": title, "width": sizes[0], **looks}
+        plane = Plane(data, include=centers, **layout)
+        panels.append(plane.panel)
+        if "height" not in looks and plane.panel.height == Panel.height:
+            panels[-1] = replace(plane.panel, height=sizes[1])
+        drawn = clustering_marks(plane, labels, centers, number)
+        points: Any = drawn[f"points {number}"]
+        points = replace(points, size=plane.size * (sizes[0] / 500) ** 0.5)
+        if labels is not None and (kinds := inputs.partition(labels)[0]).dtype.kind not in "iuf":
+            legend |= {str(kind): key(str(kind), label) for label, kind in enumerate(kinds)}
+            points = replace(points, color_means=None)
+        marks |= drawn | {f"points {number}": replace(points, rows=None) if isinstance(X, dict) else points}
+        values, notes = plane.values, plane.notes
+    film = Film(panels, [Frame(marks, caption)], legend=list(legend.values()), values=values, notes=notes)
+    return Player(lambda: film)
+
+
+def curves(
+    x: ArrayLike, series: Mapping[str, ArrayLike], *, xlabel: str = "", ylabel: str | None = None
+) -> Player:
+    """A line for each named series: each in its own panel, or all in one if `ylabel` names their scale."""
+    xs = np.asarray(x, dtype=float)
+    columns = {name: np.asarray(y, dtype=float) for name, y in series.items()}
+    whole = len(xs) <= 15 and np.all(xs == xs.round())
+    ticks = tuple((value, f"{value:g}") for value in xs.tolist()) if whole else None
+    scales = columns if ylabel is None else {ylabel: np.concatenate(list(columns.values()))}
+    width = {1: 560, 2: 430}.get(len(scales), 320)
+    panels = [
+        Panel(padded(xs), padded(y), xlabel, name, xticks=ticks, width=width, height=290)
+        for name, y in scales.items()
+    ]
+    marks: dict[str, Mark] = {}
+    for label, (name, y) in enumerate(columns.items()):
+        rows = np.flatnonzero(np.isfinite(y))
+        xy, panel = np.column_stack([xs, y])[rows], label if ylabel is None else 0
+        marks[f"line {name}"] = Lines([xy], width=2, color=label, panel=panel)
+        if len(xs) <= 60:
+            marks[f"dots {name}"] = Points(xy, 4.5, rows=rows, color_means=None, color=label, panel=panel)
+    legend = [key(name, label) for label, name in enumerate(columns)] if len(columns) > len(panels) else []
+    film = Film(panels, [Frame(marks)], legend=legend, values={xlabel or "x": xs} | columns)
+    return Player(lambda: film)
+
+
+def key(text: str, label: int) -> Key:
+    """The legend's entry for points drawn with this label."""
+    return Key(text, label, list(SHAPES)[shape_numbers(label, None)[0]])
+
+
+def padded(values: Sequence[float] | np.ndarray) -> tuple[float, float]:
+    """Limits for an axis, with some room round the finite values."""
+    known = np.asarray(values, dtype=float)
+    known = known[np.isfinite(known)] if np.isfinite(known).any() else np.zeros(1)
+    margin = 0.07 * (np.ptp(known) or abs(known[0]) or 1)
+    return float(known.min() - margin), float(known.max() + margin)
+
+
+def is_record(clustering: Any) -> bool:
+    """Whether this is a result or a step, as against bare labels."""
+    return isinstance(clustering, dict) or not hasattr(clustering, "__len__")
+
+
+def labels_of(clustering: Any) -> Any:
+    return read(clustering, "labels") if is_record(clustering) else clustering

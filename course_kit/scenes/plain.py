@@ -1,0 +1,66 @@
+"""The scene for any step that has `labels` or `centers`, such as those of a student's own generator."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from course_kit.player import Film, Frame, Mark
+from course_kit.scenes.planes import Plane
+from course_kit.scenes.recording import Run
+from course_kit.scenes.words import count, listed
+from course_lib import inputs
+from course_lib.algorithms.k_means import sse
+
+
+def read(step: Any, name: str) -> Any:
+    return step.get(name) if isinstance(step, dict) else getattr(step, name, None)
+
+
+def clustering_marks(plane: Plane, labels: Any, centers: Any, panel: int = 0) -> dict[str, Mark]:
+    """Points colored by labels of any kind, and the centers if there are any."""
+    color: Any = "muted"
+    if labels is not None:
+        kinds, numbered = inputs.partition(labels, len(plane.xy))
+        color = np.asarray(labels) if kinds.dtype.kind in "iu" and kinds.min(initial=0) >= 0 else numbered
+    marks: dict[str, Mark] = {"points": plane.points(color, panel=panel), **plane.labels(panel)}
+    if centers is not None:
+        marks |= plane.centers(centers, panel=panel)
+    return {f"{name} {panel}": mark for name, mark in marks.items()}
+
+
+def plain(run: Run) -> Film:
+    states = [(read(step, "labels"), read(step, "centers")) for step in run.steps]
+    if all(labels is None and centers is None for labels, centers in states):
+        raise ValueError(
+            f"The steps are of type {type(run.steps[0]).__name__}, with neither labels nor centers to draw. "
+            "Yield, for example, cl.Step('assign', labels=labels, centers=centers)."
+        )
+    X, plane = inputs.points(run.data), run.plane(include=states[0][1])
+    named = next(
+        (name for name in ("objective", "sse", "cost") if isinstance(read(run.steps[-1], name), Real)), None
+    )
+    frames, previous = [], None
+    for step, (labels, centers) in zip(run.steps, states):
+        frame = Frame(
+            clustering_marks(plane, labels, centers), heading=str(read(step, "phase") or "").capitalize()
+        )
+        frame.caption = read(step, "caption") or describe(labels, previous, centers)
+        if named:
+            frame.objective = read(step, named)
+        elif labels is not None and centers is not None and np.isin(labels, range(len(centers))).all():
+            frame.objective = sse(X, np.asarray(labels, dtype=int), inputs.numbers(centers))
+        frames.append(frame)
+        previous = labels
+    return plane.film(frames, objective=named if named in ("objective", "cost") else "SSE")
+
+
+def describe(labels: Any, previous: Any, centers: Any) -> str:
+    if labels is None:
+        return f"{count(0 if centers is None else len(centers), 'center')}, and no labels yet."
+    numbered = inputs.partition(labels)[1]
+    sizes = np.bincount(numbered[numbered != inputs.NOISE])
+    text = f"{count(len(sizes), 'cluster')}" + (f", of size {listed(sizes)}." if len(sizes) else ".")
+    if previous is not None and (changed := np.count_nonzero(np.asarray(labels) != np.asarray(previous))):
+        text += f" {count(int(changed), 'point')} changed cluster."
+    return text
