@@ -1,0 +1,1 @@
+"""One file for each method. Each has `races()`, which yields `Race`s."""

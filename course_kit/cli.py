@@ -1,0 +1,73 @@
+"""The `course` command."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from course_kit.teaching import material
+
+START = "notebooks/00_start_here.ipynb"
+
+
+def main(argv: list[str] | None = None) -> None:
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+            open_course(words)
+        else:
+            options = parser().parse_args(words)
+            options.run(options)
+    except (OSError, ValueError) as error:
+        sys.exit(f"course: {error}")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="course",
+        description="With no command: copy the course to my-course and open JupyterLab there. "
+        "Options such as --no-browser and --port=9000 go to JupyterLab.",
+    )
+    commands = top.add_subparsers(title="commands", required=True)
+    copy = commands.add_parser(
+        "init", help="copy the lectures and exercises to a folder, overwriting nothing"
+    )
+    copy.add_argument("folder", type=Path, metavar="DIR")
+    copy.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    copy.set_defaults(run=lambda options: init(options.folder, options.solutions))
+    generate = commands.add_parser("exercises", help="regenerate exercises/ from solutions/")
+    generate.set_defaults(run=lambda options: exercises())
+    return top
+
+
+def init(folder: Path, solutions: bool = False) -> None:
+    copies = material.copy_course(folder, solutions)
+    print(f"Copied {len(copies.new)} new file(s) to {folder.resolve()}")
+    if copies.outdated:
+        print(
+            "These have a newer version. Yours were left alone; to get one, rename yours and run this again."
+        )
+        print(*(f"  {name}" for name in copies.outdated), sep="\n")
+
+
+def open_course(jupyter_options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    in_a_copy = Path(material.RECORD).exists() and Path.cwd().resolve() != material.ORIGINALS
+    folder = Path.cwd() if in_a_copy else Path("my-course").resolve()
+    init(folder)
+    sys.stdout.flush()
+    options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{START}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
+        options.append("--allow-root")
+    LabApp.launch_instance([*options, *jupyter_options])
+
+
+def exercises() -> None:
+    from course_kit.teaching.exercises import regenerate
+
+    if material.INSTALLED:
+        raise ValueError(
+            "exercises are regenerated in a checkout of the course. Clone it and run this there."
+        )
+    print(*regenerate(material.ORIGINALS) or ["The exercises are up to date."], sep="\n")

@@ -1,0 +1,91 @@
+"""How answers are compared, and how the difference is put into words."""
+
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+
+class Wrong(Exception):
+    """The answer is not right yet. The message is for the student."""
+
+    def __init__(self, message: str, picture: Any = None) -> None:
+        super().__init__(message)
+        self.picture = picture
+
+
+def as_numbers(value: Any) -> np.ndarray | None:
+    """Lists, arrays and tables alike as floats, or None if the value is no block of numbers."""
+    try:
+        return None if value is None or isinstance(value, str) else np.asarray(value, dtype=float)
+    except (TypeError, ValueError):
+        return None
+
+
+def close(got: Any, expected: Any) -> bool:
+    """Equal, but for the rounding of floating point. Small spreads far from the origin still count."""
+    a, b = as_numbers(got), as_numbers(expected)
+    if a is None or b is None or a.shape != b.shape:
+        return False
+    known = b[np.isfinite(b)]
+    size, spread = (np.abs(known).max(), np.ptp(known)) if known.size else (0, 0)
+    return np.allclose(a, b, rtol=0, atol=1e-7 * (spread or size or 1) + 1e-12 * size, equal_nan=True)
+
+
+def close_by_hand(got: Any, expected: Any) -> bool:
+    """Equal, but for rounding to two decimals on the way, or to one decimal at the end."""
+    a, b = as_numbers(got), as_numbers(expected)
+    if a is None or b is None or a.shape != b.shape:
+        return False
+    rounded = (a == a.round(1)) & (np.abs(b) >= 1) & np.isclose(a, b, rtol=0, atol=0.0501)
+    return bool(np.all(np.isclose(a, b, rtol=0, atol=0.0101) | rounded))
+
+
+def same_partition(got: Any, expected: Any) -> bool:
+    """The same groups, whatever they are called."""
+    a, b = np.asarray(got, dtype=object), np.asarray(expected, dtype=object)
+    return a.ndim == 1 and a.shape == b.shape and len(set(zip(a, b))) == len(set(a)) == len(set(b))
+
+
+def shape_fault(got: Any, expected: Any) -> str | None:
+    """What is wrong with the form of an answer, if anything, where numbers are expected."""
+    a, b = as_numbers(got), as_numbers(expected)
+    if b is None or (a is not None and a.shape == b.shape):
+        return None
+    if a is None:
+        return (
+            f"Expected {form(b.shape)}, but received a {type(got).__name__} that is not one block of numbers."
+        )
+    turned = " Rows and columns may be swapped." if a.ndim == 2 and a.shape == b.shape[::-1] else ""
+    return f"Expected {form(b.shape)}, but received {form(a.shape)}.{turned}"
+
+
+def form(shape: tuple[int, ...]) -> str:
+    if len(shape) == 1:
+        return f"a flat list of {shape[0]} number(s), shape {shape}"
+    return f"an array of shape {shape}" if shape else "a single number"
+
+
+def written(value: Any) -> str:
+    """A value as the student might type it."""
+    array = as_numbers(value)
+    if array is None:
+        return textwrap.shorten(repr(value), 200)
+    if np.asarray(value).dtype.kind == "b":
+        return str(np.asarray(value).tolist())
+    digits: Any = {"float_kind": lambda x: f"{x:.{6 if abs(x) < 1e4 else 12}g}"}
+    return np.array2string(
+        array, separator=", ", formatter=digits, threshold=40, edgeitems=4, max_line_width=90
+    )
+
+
+def side_by_side(values: Mapping[str, Any]) -> str:
+    """Named values in columns, or one under another if they are too wide for that."""
+    blocks = [[f"{name}:", *written(value).splitlines()] for name, value in values.items()]
+    widths = [max(map(len, block)) + 5 for block in blocks]
+    if sum(widths) > 96:
+        return "\n".join("    " + line for block in blocks for line in block)
+    height = max(map(len, blocks), default=0)
+    rows = zip(*(block + [""] * (height - len(block)) for block in blocks))
+    return "\n".join("    " + "".join(map(str.ljust, row, widths)).rstrip() for row in rows)

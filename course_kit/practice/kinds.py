@@ -1,0 +1,207 @@
+"""The kinds of task: values worked out, a function, and a whole algorithm that yields its steps.
+
+Each task lists its classic mistakes as working wrong answers. A student's answer that behaves like one
+of them is told so by name.
+"""
+
+import copy
+import inspect
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from course_kit.practice.feedback import Wrong, close, close_by_hand, shape_fault, side_by_side
+from course_kit.practice.supervision import supervised
+from course_kit.scenes import compare
+from course_kit.scenes.plain import read
+from course_lib.steps import Algorithm, Snapshots
+
+Case = dict[str, Any]  # arguments by name, in the order of the call
+MOST_STEPS = 2000
+
+
+@dataclass(kw_only=True)
+class Task:
+    name: str  # "topic/task"
+    title: str
+    hints: Sequence[str]  # ever more direct, and never the answer
+
+    def verify(self, answer: Any, rng: np.random.Generator) -> str:
+        """Say what was found right, or raise `Wrong`."""
+        raise NotImplementedError
+
+
+@dataclass
+class Part:
+    """One value to hand in. Values that are costly to compute are given as functions of no arguments."""
+
+    expected: Any
+    advice: str  # for a wrong value that is no known mistake; it does not give the right one away
+    mistakes: Mapping[str, Any] = field(default_factory=dict)  # the diagnosis, and the value that it gives
+    same: Callable[[Any, Any], bool] = close_by_hand
+
+    def fault(self, got: Any) -> str | None:
+        if got is None or got is ...:
+            return "Not filled in yet. Replace the `...` with your answer, and run that cell again."
+        expected = value_of(self.expected)
+        if self.same(got, expected):
+            return None
+        named = (message for message, wrong in self.mistakes.items() if self.same(got, value_of(wrong)))
+        return next(named, None) or shape_fault(got, expected) or self.advice
+
+
+def value_of(given: Any) -> Any:
+    return given() if callable(given) else given
+
+
+@dataclass(kw_only=True)
+class ValueTask(Task):
+    """The answer is a dict with an entry for each part, or the bare value if there is one part."""
+
+    parts: Mapping[str, Part]
+
+    def verify(self, answer: Any, rng: np.random.Generator) -> str:
+        if len(self.parts) == 1 and not isinstance(answer, dict):
+            answer = dict.fromkeys(self.parts, answer)
+        if not isinstance(answer, dict):
+            raise Wrong(f"Hand in a dict with the keys {', '.join(map(repr, self.parts))}.")
+        for done, (name, part) in enumerate(self.parts.items()):
+            if fault := part.fault(answer.get(name)):
+                right = ", ".join(f"`{name}`" for name in list(self.parts)[:done])
+                raise Wrong(
+                    (f"Right so far: {right}.\n" if right else "") + f"Look again at `{name}`. {fault}"
+                )
+        return "Right."
+
+
+@dataclass(kw_only=True)
+class FunctionTask(Task):
+    reference: Callable[..., Any]
+    cases: Callable[[np.random.Generator], Iterable[Case]]  # small ones first: the first to fail is shown
+    mistakes: Mapping[str, Callable[..., Any]]  # the diagnosis, and a function that makes that mistake
+    accepts: Callable[[Case, Any, Any], bool] = lambda case, got, expected: close(got, expected)
+
+    def verify(self, answer: Any, rng: np.random.Generator) -> str:
+        cases = list(self.cases(rng))
+        require_function(answer, cases[0])
+        for case in cases:
+            got, expected = self.attempt(answer, case), self.model(self.reference, case)
+            if not self.accepts(case, got, expected):
+                difference = self.difference(case, got, expected)
+                cause = self.diagnosis(answer, cases, case)
+                raise Wrong(f"{cause}\n\n{difference}" if cause else str(difference), difference.picture)
+        return f"Right, on all {len(cases)} inputs."
+
+    def output(self, function: Any, *arguments: Any) -> Any:
+        result = function(*arguments)
+        if result is None or result is ...:
+            raise Wrong("Your function returned nothing. Does it end with `return`? Printing is not enough.")
+        return result
+
+    def attempt(self, answer: Any, case: Case) -> Any:
+        return supervised(lambda *arguments: self.output(answer, *arguments), case)
+
+    def model(self, function: Any, case: Case) -> Any:
+        with np.errstate(all="ignore"):
+            return self.output(function, *copy.deepcopy(case).values())
+
+    def alike(self, got: Any, other: Any) -> bool:
+        if isinstance(got, list | tuple) and isinstance(other, list | tuple):  # perhaps of unequal parts
+            return len(got) == len(other) and all(map(self.alike, got, other))
+        return close(got, other)
+
+    def difference(self, case: Case, got: Any, expected: Any) -> Wrong:
+        both = side_by_side({"expected": expected, "received": got})
+        fault = shape_fault(got, expected) or "Here is where it goes wrong."
+        return Wrong(f"{fault} For\n{side_by_side(case)}\n\n{both}")
+
+    def diagnosis(self, answer: Any, cases: list[Case], failed: Case) -> str | None:
+        """The mistake that gives the same wrong output, and the same output on most other inputs too."""
+        agreements: dict[str, list[bool]] = {message: [] for message in self.mistakes}
+        for case in [failed, *(case for case in cases if case is not failed)]:
+            try:
+                got = self.attempt(answer, case)
+            except Wrong:
+                break
+            for message, variant in self.mistakes.items():
+                agreements[message].append(self.alike(got, self.model(variant, case)))
+        scores = {message: np.mean(same) for message, same in agreements.items() if same and same[0]}
+        best = max(scores, key=scores.__getitem__, default=None)
+        return best if best and scores[best] >= 0.7 else None
+
+
+@dataclass(kw_only=True)
+class StepsTask(FunctionTask):
+    """The answer is a generator. Its steps must pass through the same states as those of the reference.
+
+    `state` turns a step into numbers that do not depend on how the clusters are numbered, or into None
+    for a step that need not match. A step that repeats the state before it is passed over.
+    """
+
+    state: Callable[[Any], Any]
+    shown: Sequence[str] = ("labels", "centers")  # the fields of a step to print where the runs part
+
+    def __post_init__(self) -> None:
+        self.accepts = lambda case, got, expected: self.alike(got, expected)
+
+    def output(self, function: Any, *arguments: Any) -> list[tuple[int, Any, Any]]:
+        run = (function.generator if isinstance(function, Algorithm) else function)(*arguments)
+        if not inspect.isgenerator(run):
+            raise Wrong("Your function is not a generator yet: it must `yield` each step.")
+        steps = list(map(Snapshots().take, itertools.islice(run, MOST_STEPS + 1)))
+        if len(steps) > MOST_STEPS:
+            raise Wrong(
+                f"Your generator was still going after {MOST_STEPS:,} steps. When should it stop, "
+                "and does it test for that?"
+            )
+        changes: list[tuple[int, Any, Any]] = []
+        for number, step in enumerate(steps, 1):
+            state = self.state(step)
+            if state is not None and not (changes and close(state, changes[-1][2])):
+                changes.append((number, step, state))
+        if not changes:
+            raise Wrong(f"Your generator yielded no step with {' and '.join(self.shown)}.")
+        return changes
+
+    def alike(self, got: Any, other: Any) -> bool:
+        return len(got) == len(other) and all(close(a[2], b[2]) for a, b in zip(got, other))
+
+    def difference(self, case: Case, got: Any, expected: Any) -> Wrong:
+        agreed = len(
+            list(itertools.takewhile(lambda pair: close(pair[0][2], pair[1][2]), zip(got, expected)))
+        )
+        (number, yours, _), (_, ours, _) = (run[min(agreed, len(run) - 1)] for run in (got, expected))
+        if agreed == len(got):
+            story = (
+                f"Your run makes no more progress after step {number}, "
+                f"but a further {read(ours, 'phase')} step still changes things."
+            )
+        elif agreed == len(expected):
+            story = f"The run should be over, but your step {number} changes things again."
+        else:
+            story = (
+                f"Your run first departs from the right one at step {number}, "
+                f"which should be this {read(ours, 'phase')} step."
+            )
+        fields = [
+            side_by_side({f"expected {n}": read(ours, n), f"your {n}": read(yours, n)}) for n in self.shown
+        ]
+        try:
+            picture = compare(next(iter(case.values())), {"Expected": ours, f"Your step {number}": yours})
+        except ValueError:  # such as centers that are NaN; the numbers tell that story
+            picture = None
+        return Wrong("\n\n".join([f"{story} For\n{side_by_side(case)}", *fields]), picture)
+
+
+def require_function(answer: Any, case: Case) -> None:
+    if not callable(answer):
+        raise Wrong("Hand in the function itself: write its name without brackets or arguments.")
+    try:
+        inspect.signature(answer).bind(*case)
+    except TypeError:
+        raise Wrong(f"Your function must take these arguments, in this order: {', '.join(case)}.") from None
+    except ValueError:  # a built-in that does not tell; calling it will
+        pass

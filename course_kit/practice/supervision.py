@@ -1,0 +1,100 @@
+"""Runs a student's function, and stops it if it never ends or hands its work to a library.
+
+This is a tutor's eye and not a sandbox. It uses `sys.settrace`, which works alike on every system.
+"""
+
+import copy
+import sys
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from course_kit.practice.feedback import Wrong, side_by_side
+
+SECONDS = 5  # for inputs that a right answer finishes in milliseconds
+OFF_LIMITS = (
+    *(f"course_lib.{part}" for part in ("algorithms", "validity", "proximity", "selection")),
+    "scipy.cluster",
+    "sklearn",
+)
+
+
+class Halt(BaseException):
+    """Not an Exception, so that an `except Exception` in the student's code does not swallow it."""
+
+
+def supervised(work: Callable[..., Any], case: Mapping[str, Any]) -> Any:
+    """`work(*case.values())`, on copies of the arguments. Whatever goes wrong is raised as `Wrong`."""
+    arguments, deadline = copy.deepcopy(dict(case)), time.monotonic() + SECONDS
+    where = f"\n\nThe input was\n{side_by_side(case)}"
+
+    def on_call(frame: FrameType, event: str, _: Any) -> Any:
+        module = str(frame.f_globals.get("__name__"))
+        if module.startswith(OFF_LIMITS):
+            raise Halt(
+                f"Your code hands the work to {module.partition('.')[0]}'s `{frame.f_code.co_name}`. "
+                "The point of this task is to write it yourself; NumPy is all that it needs."
+            )
+        return on_line if is_students(module) else None
+
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        if time.monotonic() > deadline:
+            raise Halt(f"Your code was still running after {SECONDS} seconds. Can its loop ever end?{where}")
+        return on_line
+
+    tracer = sys.gettrace()
+    try:
+        with np.errstate(all="ignore"):
+            sys.settrace(on_call)
+            try:
+                result = work(*arguments.values())
+            finally:
+                sys.settrace(tracer)
+    except Halt as halt:
+        raise Wrong(str(halt)) from None
+    except NotImplementedError:
+        raise Wrong(
+            "Not started yet. Replace `raise NotImplementedError` with your code, and run that cell again."
+        ) from None
+    except Wrong as wrong:
+        raise Wrong(f"{wrong}{where}") from None
+    except Exception as error:
+        raise Wrong(f"Your code raised {type(error).__name__}: {error}{last_line(error)}{where}") from None
+    for name, value in case.items():
+        if isinstance(value, np.ndarray) and not np.array_equal(
+            value, arguments[name], value.dtype.kind == "f"
+        ):
+            raise Wrong(
+                f"Your code changed its input `{name}`, which the caller still needs. An assignment such as "
+                f"`a = {name}` makes no copy; `{name}.copy()` does.\n\n"
+                + side_by_side({f"{name} before": value, f"{name} after": arguments[name]})
+            )
+    return result
+
+
+def is_students(module: str) -> bool:
+    package = module.partition(".")[0]
+    return package not in {
+        "numpy",
+        "scipy",
+        "pandas",
+        "course_kit",
+        "course_lib",
+        "IPython",
+        *sys.stdlib_module_names,
+    }
+
+
+def last_line(error: Exception) -> str:
+    """The line of the student's own code that was running."""
+    own = [
+        entry
+        for entry in traceback.walk_tb(error.__traceback__)
+        if is_students(str(entry[0].f_globals.get("__name__")))
+    ]
+    line = own and traceback.StackSummary.extract(iter(own))[-1].line
+    return f"\nin the line\n    {line}" if line else ""

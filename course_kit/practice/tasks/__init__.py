@@ -1,0 +1,1 @@
+"""One file for each lecture. Each lists its tasks in `TASKS`."""

@@ -1,0 +1,80 @@
+"""What holds for every lecture and exercise. nbval runs the lectures and solutions themselves."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from course_kit.practice.checks import all_tasks
+from course_kit.teaching.exercises import regenerate
+
+ROOT = Path(__file__).parents[1]
+LECTURES = sorted(ROOT.glob("notebooks/*.ipynb"))
+SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
+
+
+def cells(path):
+    return nbformat.read(path, 4).cells
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: f"{path.parent.name}/{path.stem}")
+
+
+@each(LECTURES + SOLUTIONS)
+def test_no_outputs_and_no_dead_links(path):
+    for cell in cells(path):
+        assert not cell.get("outputs")
+        if cell.cell_type == "markdown":
+            for target in re.findall(r"\]\(([^):]+\.(?:ipynb|md))\)", cell.source):
+                assert (path.parent / target).exists(), target
+
+
+@each(LECTURES)
+def test_a_lecture_has_slides_and_folds_its_answers(path):
+    for cell in cells(path):
+        assert "slide_type" in cell.metadata.slideshow
+        if re.search(r"^ask\(", cell.source, re.MULTILINE):
+            assert cell.metadata.jupyter.source_hidden and cell.source.startswith("# Predict")
+
+
+@each(SOLUTIONS)
+def test_each_task_has_points_a_time_and_one_graded_cell(path):
+    tasks = re.findall(
+        r"(?m)^## \d\..*\n\n\*(\d+) points?, \d+ minutes", "\n".join(c.source for c in cells(path))
+    )
+    graded = [
+        cell.metadata.nbgrader for cell in cells(path) if cell.metadata.get("nbgrader", {}).get("grade")
+    ]
+    assert 5 <= len(tasks) <= 8
+    assert [int(points) for points in tasks] == [marks["points"] for marks in graded]
+
+
+def test_every_task_is_set_in_an_exercise():
+    code = "\n".join(cell.source for path in SOLUTIONS for cell in cells(path))
+    assert set(re.findall(r'check\(\s*"(.+?)"', code)) == set(all_tasks())
+
+
+def test_the_exercises_are_current(tmp_path):
+    (tmp_path / "solutions").mkdir()
+    for path in SOLUTIONS:
+        (tmp_path / "solutions" / path.name).write_bytes(path.read_bytes())
+    regenerate(tmp_path)
+    fresh, kept = (
+        {p.name: p.read_bytes() for p in root.glob("exercises/*.ipynb")} for root in (tmp_path, ROOT)
+    )
+    assert fresh == kept, "run `course exercises`"
+
+
+@each(SOLUTIONS)
+def test_every_check_fails_in_the_unsolved_exercise(path):
+    exercise = ROOT / "exercises" / path.name
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--tb=no", "-p", "no:cacheprovider", exercise]
+    report = subprocess.run(command, capture_output=True, text=True, cwd=ROOT).stdout
+    failed = {int(number) for number in re.findall(r"FAILED \S+::Cell (\d+)", report)}
+    code = [cell for cell in cells(exercise) if cell.cell_type == "code"]
+    checks = {number for number, cell in enumerate(code) if cell.metadata.get("nbgrader", {}).get("grade")}
+    assert checks and checks <= failed, report

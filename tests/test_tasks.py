@@ -1,0 +1,49 @@
+"""What holds for every task. Answers written as a student would write them are tested by topic."""
+
+import numpy as np
+import pytest
+
+from course_kit.practice import check
+from course_kit.practice.checks import all_tasks
+from course_kit.practice.feedback import Wrong
+from course_kit.practice.kinds import FunctionTask, ValueTask, value_of
+
+CODING = [task for task in all_tasks().values() if isinstance(task, FunctionTask)]
+VALUES = [task for task in all_tasks().values() if isinstance(task, ValueTask)]
+
+
+def each(tasks):
+    return pytest.mark.parametrize("task", tasks, ids=lambda task: task.name)
+
+
+@each(CODING)
+def test_each_known_mistake_is_caught_and_named(task, monkeypatch):
+    monkeypatch.setattr("course_kit.practice.supervision.OFF_LIMITS", ())  # the variants use the library
+    assert len(task.mistakes) >= 2
+    for seed in range(3):
+        assert task.verify(task.reference, np.random.default_rng(seed)).startswith("Right")
+    for message, variant in task.mistakes.items():
+        with pytest.raises(Wrong) as wrong:
+            task.verify(variant, np.random.default_rng(0))
+        assert str(wrong.value).startswith(message)
+
+
+@each(VALUES)
+def test_each_known_wrong_value_is_named(task):
+    right = {name: value_of(part.expected) for name, part in task.parts.items()}
+    check(task.name, right)
+    for name, part in task.parts.items():
+        for message, value in part.mistakes.items():
+            with pytest.raises(AssertionError) as wrong:
+                check(task.name, right | {name: value_of(value)})
+            assert message in str(wrong.value)
+
+
+@each(CODING + VALUES)
+@pytest.mark.parametrize(
+    "junk", [None, ..., "abc", 7.77, [], [[1], [2, 3]], lambda *_: "abc", lambda *_: [[]]]
+)
+def test_junk_gets_a_message_and_no_crash(task, junk):
+    assert len(task.hints) >= 2
+    with pytest.raises(AssertionError, match="For a hint"):
+        check(task.name, dict.fromkeys(task.parts, junk) if isinstance(task, ValueTask) else junk)
