@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from course_kit.practice import ask
-    from course_kit.scenes import compare, curves, play, show
+    from course_kit.scenes import Sketch, compare, curves, play, show
 
-__all__ = ["ask", "compare", "curves", "play", "show"]
+__all__ = ["Sketch", "ask", "compare", "curves", "play", "show"]
 
 
 def __getattr__(name: str) -> Any:

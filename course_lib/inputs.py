@@ -42,6 +42,8 @@ def numbers(data: Data, name: str = "X") -> np.ndarray:
     try:
         cells = np.asarray(data)
     except ValueError:
+        if isinstance(data, tuple) and len(data) == 2 and np.ndim(data[0]) == 2:
+            raise ValueError(f"{name} is a tuple of two arrays. Unpack it first: X, classes = ...") from None
         raise ValueError(f"The rows of {name} differ in length. Give every row the same columns.") from None
     if cells.ndim not in (1, 2) or cells.size == 0:
         given = f"has shape {cells.shape}" if cells.ndim else f"is a {type(data).__name__}"

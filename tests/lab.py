@@ -91,8 +91,10 @@ class Lab:
         self.command("notebook:run-all-cells")
         self.wait_for_kernel()
 
-    def save_and_shut_down(self):
+    def save(self):
         self.command("docmanager:save")
+
+    def shut_down(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
 
     def restart(self):

@@ -7,10 +7,18 @@ import math
 from typing import Any
 
 import ipywidgets as widgets
+from traitlets import HasTraits
 
 
 def is_control(value: object) -> bool:
-    return isinstance(value, widgets.Widget) and value.has_trait("value")
+    return isinstance(value, HasTraits) and value.has_trait("value")
+
+
+def describe_all(controls: dict[str, Any]) -> list[dict[str, Any]]:
+    """The bar. A live value that is no widget, such as a sketch, has no place in it."""
+    return [
+        describe(name, control) for name, control in controls.items() if isinstance(control, widgets.Widget)
+    ]
 
 
 def describe(name: str, control: Any) -> dict[str, Any]:

@@ -64,9 +64,12 @@ class Player(traitlets.HasTraits):
         return link
 
     @traitlets.validate("step")
-    def _within_film(self, proposal: Any) -> int:
+    def _valid_step(self, proposal: Any) -> int:
+        return self._within_film(proposal.value)
+
+    def _within_film(self, step: int) -> int:
         count = len(self.film.frames)
-        return int(np.clip(proposal.value + (count if proposal.value < 0 else 0), 0, count - 1))
+        return max(0, count + step) if step < 0 else min(step, count - 1)
 
     def act(self, mark: str, index: int, xy: Any = None) -> None:
         """Drag point `index` of the named mark to `xy`, or click it, as the mouse would."""
@@ -84,7 +87,7 @@ class Player(traitlets.HasTraits):
                         self.changes[name] = value, action.lasting
             finally:
                 self.holding = False
-            self._remake(action.restart)
+            self._remake(-1 if action.gesture == "draw" else 0 if action.restart else None)
 
     def reset(self) -> None:
         """Undo all dragging and clicking."""
@@ -125,9 +128,8 @@ class Player(traitlets.HasTraits):
         return page.element(wire.pack(self.film), state, png, self.film.frames[self.step or -1].caption)
 
     def _state(self) -> dict[str, Any]:
-        bar = [controls.describe(name, control) for name, control in self.controls.items()]
         state = {"step": self.step, "revision": self.revision, "changed": bool(self.changes)}
-        return state | {"controls": bar, "error": self.error}
+        return state | {"controls": controls.describe_all(self.controls), "error": self.error}
 
     def _control_changed(self, change: Any) -> None:
         if change.name == "value" and not self.holding:
@@ -139,10 +141,11 @@ class Player(traitlets.HasTraits):
         elif change.name in ("min", "max", "step", "description", "disabled", "_options_labels"):
             self._tell()
 
-    def _remake(self, restart: bool = False) -> None:
-        """Run again. Whoever was watching the last step goes on watching the last step."""
+    def _remake(self, step: int | None = None) -> None:
+        """Run again and go to `step`. By default stay; whoever is at the last step stays at the last."""
         with self.lock:
-            at_end = 0 < self.step == len(self.film.frames) - 1
+            if step is None:
+                step = -1 if 0 < self.step == len(self.film.frames) - 1 else self.step
             try:
                 film = self.make_film(**self.arguments)
                 packed = wire.pack(film, effort=1) if "widget" in vars(self) else None
@@ -153,7 +156,7 @@ class Player(traitlets.HasTraits):
                 self._tell()
                 return
             self.film, self.error, self.revision = film, "", self.revision + 1
-            step = 0 if restart else min(len(film.frames) - 1, len(film.frames) if at_end else self.step)
+            step = self._within_film(step)
             self._tell(packed, step=step)
             self.step = step
 

@@ -14,11 +14,14 @@ from numpy.typing import ArrayLike
 
 @dataclass(frozen=True)
 class Action:
-    """What dragging or clicking one of some `Points` does: it changes parameters, and Python runs again."""
+    """What dragging or clicking one of some `Points` does: it changes parameters, and Python runs again.
+
+    To "draw" is to drag anywhere in the panel; `change` then gets 1 if Shift was held, and the whole stroke.
+    """
 
     change: Callable[[int, np.ndarray], dict[str, Any]]  # which point and where to -> the new parameters
     hint: str  # tells the student that it can be done
-    gesture: Literal["drag", "drag-x", "drag-y", "click"] = "drag"
+    gesture: Literal["drag", "drag-x", "drag-y", "click", "draw"] = "drag"
     restart: bool = False  # go back to the first step
     lasting: bool = True  # keep the change when a control is moved afterwards
 

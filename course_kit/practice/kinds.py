@@ -7,7 +7,7 @@ of them is told so by name.
 import copy
 import inspect
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -149,7 +149,7 @@ class StepsTask(FunctionTask):
 
     def output(self, function: Any, *arguments: Any) -> list[tuple[int, Any, Any]]:
         run = (function.generator if isinstance(function, Algorithm) else function)(*arguments)
-        if not inspect.isgenerator(run):
+        if not isinstance(run, Iterator):
             raise Wrong("Your function is not a generator yet: it must `yield` each step.")
         steps = list(map(Snapshots().take, itertools.islice(run, MOST_STEPS + 1)))
         if len(steps) > MOST_STEPS:

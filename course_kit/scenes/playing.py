@@ -8,6 +8,7 @@ from typing import Any
 from course_kit.player import Film, Player
 from course_kit.scenes.plain import plain
 from course_kit.scenes.recording import SCENES, Run, Scene, record
+from course_kit.scenes.sketching import PAGE, Sketch
 from course_lib import inputs
 from course_lib.steps import Algorithm
 
@@ -21,6 +22,10 @@ def play(algorithm: Algorithm | Callable[..., Any], /, *args: Any, **kwargs: Any
     `view=` picks among the pictures of a method, `columns=` the two columns to draw, and `names=` what
     to write beside the points. Other keywords go to the scene.
     """
+    if not callable(algorithm):
+        raise ValueError(
+            "Give the algorithm without calling it, then its arguments: play(cl.kmeans, X, k=3)."
+        )
     method = algorithm if isinstance(algorithm, Algorithm) else Algorithm(algorithm)
     signature = inspect.signature(method.generator)
     named = [p.name for p in signature.parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
@@ -28,6 +33,7 @@ def play(algorithm: Algorithm | Callable[..., Any], /, *args: Any, **kwargs: Any
     positional = [*named, *(f"argument {i + 1}" for i in range(len(named), len(args)))][: len(args)]
     if twice := set(positional) & set(kwargs):
         raise ValueError(f"{twice.pop()} was given twice. Give it either by position or by name.")
+    sketches = [value for value in (*args, *kwargs.values()) if isinstance(value, Sketch)]
     latest: tuple[dict[str, Any], Run] | None = None
 
     def make_film(**given: Any) -> Film:
@@ -43,9 +49,18 @@ def play(algorithm: Algorithm | Callable[..., Any], /, *args: Any, **kwargs: Any
             bound = signature.bind(*(own[name] for name in positional), **keywords)
             bound.apply_defaults()
             latest = own, record(method, bound.args, bound.kwargs, bound.arguments | keywords)
+            latest[1].limits = PAGE if sketches else {}
         return film_of(latest[1], **{name: value for name, value in given.items() if name not in own})
 
-    return Player(make_film, **dict(zip(positional, args)), **kwargs)
+    def make_drawable_film(**given: Any) -> Film:
+        try:
+            return sketches[0].drawable(make_film(**given))
+        except ValueError as error:  # such as too few points so far
+            return sketches[0].drawable(
+                sketches[0].alone(str(error) if len(sketches[0].value) else "Draw some points.")
+            )
+
+    return Player(make_drawable_film if sketches else make_film, **dict(zip(positional, args)), **kwargs)
 
 
 def film_of(

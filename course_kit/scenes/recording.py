@@ -1,7 +1,7 @@
 """Runs an algorithm and keeps as many of its steps as a player can show."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ class Run:
     arguments: dict[str, Any]  # by name, defaults included
     columns: Sequence[Any] | None = None  # as given to `play`
     names: Sequence[Any] | None = None
+    limits: dict[str, Any] = field(default_factory=dict)  # of the plane, if they must not follow the data
 
     @property
     def data(self) -> Any:
@@ -34,7 +35,9 @@ class Run:
 
     def plane(self, **layout: Any) -> Plane:
         """Where to draw the rows."""
-        return Plane(self.data, self.columns, self.names, self.arguments.get("metric"), **layout)
+        return Plane(
+            self.data, self.columns, self.names, self.arguments.get("metric"), **layout | self.limits
+        )
 
 
 Scene = Callable[..., Film]

@@ -21,6 +21,10 @@ export default {
       if (reply === id) el.replaceChildren(document.createRange().createContextualFragment(html));
     });
     el.style.width = "100%";
-    model.send({ type: "html", id });
+    try {
+      model.send({ type: "html", id });
+    } catch {
+      el.textContent = "Run this cell to see the player.";
+    }
   },
 };

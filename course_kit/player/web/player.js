@@ -35,9 +35,10 @@ class Player extends HTMLElement {
     this.controls = new Controls(part("controls"), (name, value) => {
       this.kernel.ask(`set ${name}`, () => ({ type: "set", name, value }));
     });
-    this.stage = new Stage(part("stage"), part("tooltip"), (mark, index, at) => {
+    this.stage = new Stage(part("stage"), part("tooltip"), (mark, index, at, counts) => {
       this.pause();
-      this.kernel.ask("act", () => ({ type: "act", step: this.step, mark, index, at }));
+      // Every click and stroke counts; of the positions in a drag, only the latest does.
+      this.kernel.ask(counts ? Symbol() : "drag", () => ({ type: "act", step: this.step, mark, index, at }));
     });
 
     part("first").onclick = () => this.visit(0);

@@ -32,7 +32,7 @@ export class Stage {
     const root = make("div", { className: "panel" }, canvas, backdrop);
     canvas.onpointermove = (event) => this.move(number, event);
     canvas.onpointerdown = (event) => this.press(number, event);
-    canvas.onlostpointercapture = () => (this.held = null);
+    canvas.onlostpointercapture = () => this.release();
     canvas.onpointerleave = () => (this.tooltip.hidden = true);
     this.element.append(root);
     this.sizes.observe(root);
@@ -79,6 +79,11 @@ export class Stage {
       for (const [name, mark] of this.frame.marks) {
         if (mark.panel === number) paint(context, panel, mark, this.placesOf(name, mark, progress), look);
       }
+      if (this.stroke?.number === number) {
+        const { erasing, places } = this.stroke;
+        const wet = { kind: "Points", style: "solid", role: erasing ? "paper" : "muted", size: [erasing ? 16 : 4], alpha: [1] };
+        paint(context, panel, wet, places.flat(), look);
+      }
     });
     if (this.moving) this.next = requestAnimationFrame(() => this.draw());
   }
@@ -106,9 +111,14 @@ export class Stage {
 
   press(number, event) {
     const found = this.live && event.button === 0 && this.find(number, event, (mark) => mark.gesture);
+    const pen = [...this.frame.marks].find(([, mark]) => mark.gesture === "draw" && mark.panel === number);
+    if (!found && pen && this.live && event.button === 0) {
+      this.stroke = { name: pen[0], number, erasing: event.shiftKey, places: [] };
+      event.target.setPointerCapture(event.pointerId);
+    }
     if (!found) return this.move(number, event);
     const { name, mark, index } = found;
-    if (mark.gesture === "click") return this.onAct(name, index, [mark.xy[2 * index], mark.xy[2 * index + 1]]);
+    if (mark.gesture === "click") return this.onAct(name, index, [mark.xy[2 * index], mark.xy[2 * index + 1]], true);
     this.held = found;
     this.tooltip.hidden = true;
     event.target.setPointerCapture(event.pointerId);
@@ -116,6 +126,7 @@ export class Stage {
 
   move(number, event) {
     if (this.held) return this.drag(number, event);
+    if (this.stroke) return this.spray(number, event);
     const handle = this.live && this.find(number, event, (mark) => mark.gesture);
     const grabs = handle && handle.mark.gesture !== "click";
     event.target.style.cursor = grabs ? "grab" : handle ? "pointer" : "";
@@ -129,11 +140,32 @@ export class Stage {
     this.tooltip.style.top = inside(event.clientY - top, this.tooltip.offsetHeight, height);
   }
 
+  // Pixels of a panel to fractions of its plotting area, kept inside it.
+  fractions(number, [x, y]) {
+    const { box: [left, bottom, width, height], height: full } = this.views[number].panel;
+    return [(x - left) / width, (full - bottom - y) / height].map((value) => Math.min(0.995, Math.max(0.005, value)));
+  }
+
+  // A click leaves one point, just there. A drag scatters them along its way.
+  spray(number, event) {
+    const { stroke } = this;
+    const [x, y] = this.pointer(number, event);
+    if (stroke.last && Math.hypot(x - stroke.last[0], y - stroke.last[1]) < 4) return;
+    const scatter = () => (stroke.last && !stroke.erasing ? 16 * (Math.random() - Math.random()) : 0);
+    stroke.places.push(this.fractions(number, [x + scatter(), y + scatter()]));
+    stroke.last = [x, y];
+    this.draw();
+  }
+
+  release() {
+    const { stroke } = this;
+    this.held = this.stroke = null;
+    if (stroke) this.onAct(stroke.name, Number(stroke.erasing), stroke.places, true);
+  }
+
   drag(number, event) {
     const { name, mark, index } = this.held;
-    const { box: [left, bottom, width, height], height: full } = this.views[number].panel;
-    const [x, y] = this.pointer(number, event);
-    const at = [(x - left) / width, (full - bottom - y) / height].map((value) => Math.min(0.995, Math.max(0.005, value)));
+    const at = this.fractions(number, this.pointer(number, event));
     if (mark.gesture === "drag-x") at[1] = mark.xy[2 * index + 1];
     if (mark.gesture === "drag-y") at[0] = mark.xy[2 * index];
     this.held.at = at;
