@@ -26,9 +26,9 @@ def clusters(run: Run) -> Film:
         marks = dict(cells)
         if len(plane.xy) <= 40 and step.phase != "start":
             marks["errors"] = Lines(segments(plane.xy, centers[step.labels]), color=step.labels, alpha=0.7)
-        marks["points"] = plane.points("muted" if step.phase == "start" else step.labels)
         if 0 < (changed := switched(step)).sum() <= 300:
-            marks["switched"] = plane.rings(changed)
+            marks["switched"] = plane.rings(changed, size=1.3 * plane.size + 1.5, alpha=0.65)
+        marks["points"] = plane.points("muted" if step.phase == "start" else step.labels)
         marks["trails"] = Lines(
             np.stack(visited[-TRAIL:], axis=1), dashed=len(plane.xy) <= 40, alpha=0.8, glide=False
         )
@@ -47,7 +47,7 @@ def photograph(run: Run, shape: tuple[int, ...] = ()) -> Film:
         )
     height, width, white = shape[0], shape[1], 255 if X.max() > 1 else 1
     extent, strip = (0, width, 0, height), height / 8
-    original = Image(X.reshape(height, width, 3) / white, extent)
+    original = Image(X.reshape(height, width, 3) / white, extent, smooth=True)
     frames = []
     for step in run.steps:
         colors, k = step.centers / white, len(step.centers)
@@ -57,7 +57,9 @@ def photograph(run: Run, shape: tuple[int, ...] = ()) -> Film:
         marks: dict[str, Mark] = {"original": original}
         marks["palette"] = Areas(boxes(ends[:-1], ends[1:], -strip, -strip / 5), color=colors[order], panel=1)
         if step.phase != "start":
-            marks["painted"] = Image(colors[step.labels].reshape(height, width, 3), extent, panel=1)
+            marks["painted"] = Image(
+                colors[step.labels].reshape(height, width, 3), extent, smooth=True, panel=1
+            )
         frames.append(told(marks, step, run, None))
     titles = count(len(np.unique(X, axis=0)), "color"), count(k, "color")
     panels = [

@@ -21,7 +21,7 @@ def widths(run: Run) -> Film:
     y = np.zeros(len(labels))  # of each point's bar
     y[order] = np.arange(len(order)) + gap * labels[order]
     stride = -(-len(order) // MOST_BARS)
-    barred, thickness = order[::stride], stride if len(order) > 40 else 0.85
+    barred, thickness = order[::stride], 1.3 * stride if len(order) > 40 else 0.85
     bars = boxes(0, final.widths[barred], y[barred], y[barred] + thickness)
     left, bottom = min(0, float(np.nanmin(final.widths))) - 0.3, float(y.max() + stride + gap)
     chart = Panel((left, 1), (bottom, -gap), "silhouette width", yticks=(), width=340, height=320)
@@ -48,7 +48,7 @@ def widths(run: Run) -> Film:
         i, done, mean = step.point, ~np.isnan(step.widths[barred]), float(np.nanmean(step.widths))
         marks = (
             spokes(plane, step)
-            | {"bars": Areas(bars, color=labels[barred], alpha=0.85 * done, panel=1)}
+            | {"bars": Areas(bars, color=labels[barred], alpha=1.0 * done, panel=1)}
             | fixed
         )
         marks["this point"] = Points(plane.xy[i], plane.size + 6, style="ring", glide=False)

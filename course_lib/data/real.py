@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from course_lib import inputs
+
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -38,11 +40,16 @@ def iris() -> "DataFrame":
     return table.assign(species=flowers.target_names[flowers.target])
 
 
-def photograph() -> np.ndarray:
-    """The Summer Palace in Beijing: 427 x 640 pixels, each a red, a green and a blue from 0 to 255."""
+def photograph(shrink: int = 1) -> np.ndarray:
+    """The Summer Palace in Beijing: 427 x 640 pixels, each a red, a green and a blue from 0 to 255.
+
+    `shrink=3` averages each square of 3 x 3 pixels into one.
+    """
+    from PIL import Image
     from sklearn.datasets import load_sample_image
 
-    return load_sample_image("china.jpg").copy()
+    photo = Image.fromarray(load_sample_image("china.jpg"))
+    return np.array(photo.reduce(inputs.whole_number(shrink, "shrink", least=1)))
 
 
 def bundled(name: str) -> "DataFrame":
