@@ -1,20 +1,24 @@
 """What `metric=` means: one object that measures any rows against any others, on demand."""
 
+import math
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from course_lib import inputs
+from course_lib.proximity import formulas
+from course_lib.proximity.attributes import Attribute, as_table, encode
 from course_lib.steps import constant
 
 Rows = slice | np.ndarray | list[int]
 ALL = slice(None)
 MOST_ROWS = 20_000  # for methods that store all pairs
+BLOCK = 2**14  # pairs at a time, for the formulas that pass over them often: they stay in the cache
 
-METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "matching", "jaccard", "precomputed")
-SCIPY_NAMES = {"manhattan": "cityblock", "matching": "hamming"}
+ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
+METRICS = (*ORDERS, "minkowski", "cosine", "matching", "jaccard", "gower", "precomputed")
 
 
 @dataclass(frozen=True)
@@ -22,35 +26,55 @@ class Metric:
     """The dissimilarities between the rows of `data`."""
 
     name: str
-    data: np.ndarray  # the rows; if precomputed, their numbers in `given`
+    data: np.ndarray  # the rows, as numbers; if precomputed, their positions in `given`
     given: np.ndarray | None = None
-    options: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)  # Minkowski's q, under SciPy's name "p"
+    attributes: tuple[Attribute, ...] = ()  # for a table of categories or of mixed kinds
+    origins: np.ndarray | None = None  # for such a table, where each row stood before any `subset`
 
     def __len__(self) -> int:
         return len(self.data)
 
-    def between(self, rows: Rows, others: Rows = ALL) -> np.ndarray:
+    @property
+    def q(self) -> float | None:
+        """The order, if this is one of Minkowski's family."""
+        return self.options.get("p", ORDERS.get(self.name))
+
+    def between(self, rows: Rows, others: Rows = ALL, *, allow_nan: bool = False) -> np.ndarray:
         """A new array with one row for each of `rows` and one column for each of `others`."""
         A, B = self.data[rows], self.data[others]
         if self.given is not None:
             return self.given[np.ix_(A, B)]
-        if self.name == "cosine":  # for rows of length 1, |x - y|^2 / 2 = 1 - cos, without cancellation
-            return cdist(A, B, "sqeuclidean") / 2
-        return cdist(A, B, SCIPY_NAMES.get(self.name, self.name), **self.options)
+        size = max(1, BLOCK // max(1, len(B)))
+        if len(A) <= size or self.q in formulas.NAMED_ORDERS:
+            D = self.formula(A, B)
+        else:
+            D = np.empty((len(A), len(B)))
+            for top in range(0, len(A), size):
+                D[top : top + size] = self.formula(A[top : top + size], B)
+        if self.origins is not None and np.isnan(D).any():
+            i, j = self.origins[rows], self.origins[others]
+            D[i[:, None] == j] = 0
+            if not allow_nan:
+                refuse_undefined(D, i, j)
+        return D
+
+    def formula(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
+        if self.attributes:
+            return formulas.mixed(A, B, self.attributes)
+        if self.q is not None:
+            return formulas.minkowski(A, B, self.q)
+        return getattr(formulas, self.name)(A, B)
 
     def matrix(self) -> np.ndarray:
         """All the dissimilarities at once, as a new n x n array."""
-        n = len(self)
-        if n > MOST_ROWS:
-            raise ValueError(
-                f"X has {n:,} rows, and storing all their pairs would take {8e-9 * n * n:,.1f} GB. The limit "
-                f"is {MOST_ROWS:,} rows. Cluster a sample, or use a method for large data: CLARA or BIRCH."
-            )
+        refuse_too_many(len(self))
         return self.between(ALL)
 
     def subset(self, rows: Rows) -> "Metric":
         """The same measure on some of the rows, in the order given."""
-        return replace(self, data=self.data[rows])
+        origins = None if self.origins is None else self.origins[rows]
+        return replace(self, data=self.data[rows], origins=origins)
 
 
 def measure(data: inputs.Data, metric: str | None = None, q: float | None = None) -> Metric:
@@ -58,13 +82,14 @@ def measure(data: inputs.Data, metric: str | None = None, q: float | None = None
     name = inputs.choice("euclidean" if metric is None else metric, "metric", METRICS)
     if (name == "minkowski") != (q is not None):
         raise ValueError(f"metric = {name!r} with q = {q}: give q, such as q=3, with 'minkowski' alone.")
-    X = inputs.points(data)
     if name == "precomputed":
-        if fault := matrix_fault(X):
-            raise ValueError(
-                f"X is no matrix of dissimilarities: {fault}. Correct it, or name another metric."
-            )
-        return Metric(name, np.arange(len(X)), given=X)
+        return given_measure(data)
+    if name == "gower":
+        return mixed_measure(data, {})
+    if name == "matching":
+        nominal = mixed_measure(data, dict.fromkeys(as_table(data).columns, "nominal"))
+        return Metric(name, nominal.data) if is_binary(nominal.data).all() else replace(nominal, name=name)
+    X = inputs.points(data)
     if metric is None and len(X) > 1 and X.any() and not matrix_fault(X):
         raise ValueError(
             f"X is {len(X)} x {len(X)}, symmetric and 0 on the diagonal, like a matrix of distances. "
@@ -73,13 +98,62 @@ def measure(data: inputs.Data, metric: str | None = None, q: float | None = None
         )
     if name == "cosine":
         X = unit_rows(X)
-    if name == "jaccard" and (others := np.argwhere((X != 0) & (X != 1))).size:
+    if name == "jaccard" and (others := np.argwhere(~is_binary(X))).size:
         row, column = others[0]
         raise ValueError(
             f"Jaccard compares 0s and 1s, but X has {X[row, column]:g} in row {row}, "
             f"{inputs.column_called(data, column)}. Pass X > 0 to compare what is present."
         )
-    return Metric(name, X, options={} if q is None else {"p": inputs.number(q, "q", above=0)})
+    return Metric(name, X, options={} if q is None else {"p": order(q, X.shape[1])})
+
+
+def mixed_measure(
+    data: inputs.Data, kinds: Mapping[Hashable, str], weights: Sequence[float] | None = None
+) -> Metric:
+    codes, attributes = encode(as_table(data), kinds, weights)
+    return Metric("gower", codes, attributes=attributes, origins=np.arange(len(codes)))
+
+
+def given_measure(data: inputs.Data) -> Metric:
+    D = inputs.numbers(data)
+    try:
+        D = inputs.points(D)
+    except ValueError:
+        refuse_undefined(D, *map(np.arange, D.shape))
+        raise
+    if fault := matrix_fault(D):
+        raise ValueError(f"X is no matrix of dissimilarities: {fault}. Correct it, or name another metric.")
+    return Metric("precomputed", np.arange(len(D)), given=D)
+
+
+def order(q: float, d: int) -> float:
+    """Minkowski's q, up to infinity. Near 0 the distance grows as d^(1/q), beyond any float."""
+    q = math.inf if isinstance(q, float) and q == math.inf else inputs.number(q, "q", above=0)
+    if q < (least := math.log(d) / math.log(inputs.LARGEST**0.5)):
+        raise ValueError(f"q = {q:g} makes the distances too large to store. Give a q above {least:.2g}.")
+    return q
+
+
+def is_binary(X: np.ndarray) -> np.ndarray:
+    return (X == 0) | (X == 1)
+
+
+def refuse_undefined(D: np.ndarray, rows: np.ndarray, others: np.ndarray) -> None:
+    if (undefined := np.isnan(D)).any():
+        row, other = divmod(int(undefined.argmax()), len(others))
+        i, j = sorted((rows[row], others[other]))
+        raise ValueError(
+            f"The dissimilarity of rows {i} and {j} is missing: they have nothing to compare. "
+            "Drop one of the two, or fill in a missing value."
+        ) from None
+
+
+def refuse_too_many(n: int) -> None:
+    if n > MOST_ROWS:
+        raise ValueError(
+            f"X has {n:,} rows, and storing all their pairs would take {8e-9 * n * n:,.1f} GB. The limit "
+            f"is {MOST_ROWS:,} rows. Cluster a sample, or use a method for large data: CLARA or BIRCH."
+        )
 
 
 def unit_rows(X: np.ndarray) -> np.ndarray:
