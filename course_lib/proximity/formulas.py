@@ -72,8 +72,7 @@ def mixed_terms(
 
 def mixed(A: np.ndarray, B: np.ndarray, attributes: Sequence[Attribute]) -> np.ndarray:
     """Gower's weighted mean of the terms. It is NaN where every column is left out."""
-    total = np.zeros((len(A), len(B)))
-    weights = 0.0
+    total, weights = np.zeros((len(A), len(B))), 0.0
     for term, weight in mixed_terms(A, B, attributes):
         total += weight * term
         weights += weight

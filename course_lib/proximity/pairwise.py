@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,7 +23,7 @@ BAND = 32  # rows measured at once. A table of no more rows has a step for each 
 class PairStep(Summary):
     phase: str  # "pair"
     i: int
-    j: int  # i <= j, and every pair with a lower j is done
+    j: int  # the later of the two rows
     value: float
     pair: Metric = field(repr=False)  # the two rows, as the formula sees them
     cells: np.ndarray = field(repr=False)  # all the rows, as they were given
@@ -62,7 +61,8 @@ class PairStep(Summary):
         x, y = f"row {self.i}", f"row {self.j}"
         if counts := self.counts:
             return DataFrame(np.reshape(counts, (2, 2)), [1, 0], [1, 0]).rename_axis(index=x, columns=y)
-        return DataFrame({x: self.cells[self.i], y: self.cells[self.j], **self.terms}, self.columns)
+        table = DataFrame({x: self.cells[self.i], y: self.cells[self.j], **self.terms}, self.columns)
+        return table.rename_axis(columns="column")
 
 
 @algorithm
@@ -100,5 +100,5 @@ def fill_matrix(X: inputs.Data, metric: Metric) -> Generator[PairStep, None, np.
 
 def pairs_to_show(n: int, end: int) -> list[tuple[int, int]]:
     if 1 < n <= BAND:
-        return [(i, j) for j, i in product(range(n), repeat=2) if i < j]
+        return [(i, j) for j in range(n) for i in range(j)]
     return [(max(end - 2, 0), end - 1)]

@@ -35,7 +35,7 @@ class ScalingStep(Summary):
     phase: str  # "start", "center" or "scale"
     by: str
     origins: np.ndarray  # of each column: its mean, or its least value if by="range"
-    spreads: np.ndarray
+    spreads: np.ndarray  # NaN at the start
     values: np.ndarray  # the table as it now stands
     columns: inputs.Columns = field(repr=False)
 
@@ -51,17 +51,16 @@ def standardize(X: inputs.Data, *, by: str = "mean_abs_dev") -> Generator[Scalin
     """
     spread_of = SPREADS[inputs.choice(by, "by", SPREADS)]
     values, columns = inputs.points(X), inputs.columns(X)
-    least = values.min(axis=0)
-    deviations = values - least  # exactly 0 in a constant column, where a mean would leave rounding error
-    shifts = np.zeros_like(least) if by == "range" else deviations.mean(axis=0)
-    deviations -= shifts
-    origins, spreads = least + shifts, spread_of(deviations)
-    yield ScalingStep("start", by, origins, spreads, values, columns)
 
-    # x - mean
+    # Averaging from the least value up leaves no rounding error in the mean of a constant column.
+    least = values.min(axis=0)
+    origins = least if by == "range" else least + (values - least).mean(axis=0)
+    yield ScalingStep("start", by, origins, np.full_like(origins, np.nan), values, columns)
+
+    deviations = values - origins
+    spreads = spread_of(deviations)
     yield ScalingStep("center", by, origins, spreads, deviations, columns)
 
-    # (x - mean) / spread
     Z = deviations / np.where(spreads > 0, spreads, 1)
     yield ScalingStep("scale", by, origins, spreads, Z, columns)
     return type(X)(Z, index=X.index, columns=X.columns) if columns and hasattr(X, "iloc") else Z
