@@ -86,7 +86,7 @@ def matrix_panel(D: np.ndarray, names: list[str] | None) -> tuple[Panel, dict[st
     marks: dict[str, Mark] = {"shades": Image(pixels, (0, n, n, 0), panel=1)}
     if n <= MOST_NUMBERED:
         rows, columns = np.indices(D.shape).reshape(2, -1)
-        texts = ["?" if np.isnan(value) else short(value, 3 if n < 7 else 2) for value in D.ravel()]
+        texts = ["?" if np.isnan(value) else short(value, 3 if n < 6 else 2) for value in D.ravel()]
         marks["values"] = Text(np.column_stack([columns, rows]) + 0.5, texts, 15 if n < 7 else 12, panel=1)
     shown = np.arange(0, n, 1 if n <= MOST_NAMED else -(-n // 5))
     labels = [names[i] if names and n <= MOST_NAMED else str(i) for i in shown]
@@ -137,8 +137,7 @@ def column_by_column(called: Sequence[str], step: PairStep) -> dict[str, Mark]:
         ]
         counted = (x == 1) | (y == 1) | (step.pair.name == "matching")
     else:
-        heading = next(name for name in step.terms if name != "kind")
-        terms = np.array(step.terms[heading])
+        heading, terms = next((name, np.array(part)) for name, part in step.terms.items() if name != "kind")
         counted, sizes = ~np.isnan(terms), np.abs(np.nan_to_num(terms))
         remarks = np.where(counted, list(map(short, terms)), "left out")
         sizes = sizes / (sizes.max() or 1) if heading == "gap" else sizes
@@ -202,14 +201,15 @@ def caption(step: PairStep) -> str:
 
 
 def mixed_caption(step: PairStep) -> str:
-    kept = [(term, weight) for term, weight in zip(step.terms["term"], step.terms["weight"]) if weight]
+    _, terms, weights = step.terms.values()
+    kept = [(term, weight) for term, weight in zip(terms, weights) if weight]
     if not kept:
         return "Every column is left out, so these two have nothing to compare. The result is NaN."
     texts = [short(term) if weight == 1 else f"{short(weight)} × {short(term)}" for term, weight in kept]
     text = f"({added(texts)}) / {short(sum(weight for _, weight in kept))} = {short(step.value)}."
     text = f"The mean of {count(len(kept), 'term')}: {text}"
     for f, column in enumerate(step.columns or range(step.cells.shape[1])):
-        if not step.terms["weight"][f] and len(text) < 200:
+        if not weights[f] and len(text) < 200:
             cause = "a value is missing" if np.isnan(step.pair.data[:, f]).any() else "neither row has it"
             text += (
                 f" Column {column!r} is left out: {cause if step.pair.attributes[f].weight else 'no weight'}."

@@ -1,5 +1,6 @@
 """The formulas of dissimilarity. Each compares every row of A with every row of B."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -17,16 +18,26 @@ def gaps(A: np.ndarray, B: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def minkowski(A: np.ndarray, B: np.ndarray, q: float) -> np.ndarray:
-    """(sum of |x - y|^q)^(1/q). The gaps are measured in units of the widest, so that no power overflows."""
-    if q in NAMED_ORDERS:
-        return cdist(A, B, NAMED_ORDERS[q])
+    """The distance of order q."""
+    # (sum of |x - y|^q)^(1/q). SciPy has quick code for q = 1, 2 and infinity.
+    return cdist(A, B, NAMED_ORDERS[q]) if q in NAMED_ORDERS else any_order(A, B, q)
+
+
+def any_order(A: np.ndarray, B: np.ndarray, q: float) -> np.ndarray:
+    """The gaps are measured in units of the widest, so that no power overflows."""
     widest = cdist(A, B, "chebyshev")
     unit = np.where(widest > 0, widest, 1)
-    return widest * sum((gap / unit) ** q for gap in gaps(A, B)) ** (1 / q)
+    return widest * sum(power(gap / unit, q) for gap in gaps(A, B)) ** (1 / q)
+
+
+def power(x: np.ndarray, q: float) -> Any:
+    """x^q. A few multiplications are much quicker than `**`."""
+    return math.prod([x] * int(q)) if q in range(3, 11) else x**q
 
 
 def cosine(A: np.ndarray, B: np.ndarray) -> np.ndarray:
-    """1 - cos, for rows of length 1. It equals |x - y|^2 / 2, which stays exact for small angles."""
+    """One minus the cosine of the angle."""
+    # The rows have length 1, so 1 - cos = |x - y|^2 / 2. This form stays exact for small angles.
     return cdist(A, B, "sqeuclidean") / 2
 
 

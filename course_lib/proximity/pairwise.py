@@ -89,12 +89,13 @@ def fill_matrix(X: inputs.Data, metric: Metric) -> Generator[PairStep, None, np.
     D, cells = np.empty((n, n)), constant(as_table(X).to_numpy() if metric.attributes else inputs.numbers(X))
     for top in range(0, n, BAND):
         end = min(top + BAND, n)
+        progress = (end / n) ** 2
 
         # d(i, j) = d(j, i), so one measurement fills two cells.
         D[top:end, :end] = metric.between(slice(top, end), slice(end), allow_nan=True)
         D[:top, top:end] = D[top:end, :top].T
         for i, j in pairs_to_show(n, end):
-            yield PairStep("pair", i, j, D[i, j], metric.subset([i, j]), cells, columns, (end / n) ** 2)
+            yield PairStep("pair", i, j, D.item(i, j), metric.subset([i, j]), cells, columns, progress)
     return D
 
 
