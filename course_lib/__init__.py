@@ -3,6 +3,9 @@
 from course_lib import data, validity
 from course_lib.algorithms.k_means import kmeans
 from course_lib.algorithms.seeding import kmeans_plus_plus
+from course_lib.proximity.mixed_types import gower
+from course_lib.proximity.pairwise import distances
+from course_lib.proximity.scaling import standardize
 from course_lib.selection import best_of
 from course_lib.steps import algorithm, objective
 from course_lib.summary import Step
@@ -12,8 +15,11 @@ __all__ = [
     "algorithm",
     "best_of",
     "data",
+    "distances",
+    "gower",
     "kmeans",
     "kmeans_plus_plus",
     "objective",
+    "standardize",
     "validity",
 ]
