@@ -21,7 +21,7 @@ class Summary:
         width = max(map(len, names), default=0) + 4
         lines = [type(self).__name__]
         for name in names:
-            value = textwrap.indent(brief(getattr(self, name)), " " * width).lstrip()
+            value = textwrap.indent(brief(getattr(self, name)), " " * width)[width:]
             lines.append(f"  {name}".ljust(width) + value)
         if not getattr(self, "converged", True):
             lines.append("  The run stopped at max_iter before it had settled. Raise max_iter to go on.")

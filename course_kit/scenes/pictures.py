@@ -63,7 +63,7 @@ def curves(
     """A line for each named series: each in its own panel, or all in one if `ylabel` names their scale."""
     xs = np.asarray(x, dtype=float)
     columns = {name: np.asarray(y, dtype=float) for name, y in series.items()}
-    whole = len(xs) <= 15 and np.all(xs == xs.round())
+    whole = len(xs) <= 15 and np.all(xs == xs.round()) and np.all(np.diff(xs) >= np.ptp(xs) / 25)
     ticks = tuple((value, f"{value:g}") for value in xs.tolist()) if whole else None
     scales = columns if ylabel is None else {ylabel: np.concatenate(list(columns.values()))}
     width = {1: 560, 2: 430}.get(len(scales), 320)
