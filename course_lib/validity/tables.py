@@ -64,8 +64,6 @@ def contingency(labels: inputs.Data, classes: inputs.Data) -> Generator[TallySte
     >>> contingency([0, 0, 1, -1], ["cat", "dog", "dog", "dog"]).to_dict("list")
     {'cat': [0, 1, 0], 'dog': [1, 1, 1]}
     """
-    from pandas import DataFrame, Index
-
     table = cells(labels, classes)
     rows, columns, counts = table.clusters, table.classes, blank(table)
     batch = -(-table.n // MOST_BATCHES)
@@ -75,6 +73,9 @@ def contingency(labels: inputs.Data, classes: inputs.Data) -> Generator[TallySte
         # Each object adds 1 where its cluster's row meets its class's column.
         np.add.at(counts, (rows.of_object[objects], columns.of_object[objects]), 1)
         yield TallyStep("count", objects, counts, table)
+
+    from pandas import DataFrame, Index
+
     return DataFrame(counts, Index(rows.names, name="cluster"), Index(columns.names, name="class"))
 
 
