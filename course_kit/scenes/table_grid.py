@@ -59,9 +59,10 @@ class Grid:
 
     def frame(self) -> dict[str, Mark]:
         """The names and the rules."""
-        letters = int(self.across / (8.5 if self.c <= 4 else 6.5))
+        letters = int(self.across / (9.5 if self.c <= 4 else 8))
         tops = [
-            shortened(name_of(self.table.classes, j, "class" * (letters > 7)), letters) for j in range(self.c)
+            shortened(name_of(self.table.classes, j, "class" * (letters >= 7)), letters)
+            for j in range(self.c)
         ]
         sides = [shortened(name_of(self.clusters, i, "cluster"), 10) for i in range(self.k)]
         rules = [
@@ -92,8 +93,9 @@ class Grid:
         n_j = self.table.classes.sizes if counts is None else counts.sum(axis=0)
         x, y = self.right + MARGIN / 2 + 2, self.bottom + 18
         xy = np.vstack([at(x, self.ys), at(self.xs, y), at(x, y)])
+        digits = len(str(self.table.classes.sizes.max()))
         sums = [*n_i[: self.k], *n_j[: self.c], n_i.sum()]
-        return {"totals": Text(xy, sums, size=min(self.font, 15), glide=False)}
+        return {"totals": Text(xy, sums, size=min(self.font, 15, 1.3 * self.across / digits), glide=False)}
 
     def marks(self) -> dict[str, Mark]:
         return self.numbers() | self.frame() | self.totals()
@@ -114,7 +116,7 @@ class Grid:
 
     @property
     def font(self) -> float:
-        return min(18, 0.62 * self.down, 1.4 * self.across / self.digits)
+        return min(18, 0.62 * self.down, 1.3 * self.across / self.digits)
 
     @property
     def label_width(self) -> float:

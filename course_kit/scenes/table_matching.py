@@ -52,7 +52,7 @@ def names(step: MatchStep) -> tuple[str, str]:
 
 def heading(step: MatchStep) -> str:
     cluster, kind = names(step)
-    return {"cluster": f"The row of {cluster}", "class": f"The column of {kind}"}.get(step.phase, "A pair")
+    return {"cluster": f"The row of {cluster}", "class": f"The column of {kind}"}.get(step.phase, "A match")
 
 
 def caption(step: MatchStep) -> str:
@@ -66,7 +66,8 @@ def caption(step: MatchStep) -> str:
         )
     if step.phase == "pair":
         return (
-            f"In the best pairing, {cluster} stands for {kind}. That puts {count(int(step.score), 'object')} "
+            f"In the best matching, {cluster} stands for {kind}. "
+            f"That puts {count(int(step.score), 'object')} "
             "in the right place, and uses up this row and this column."
         )
     where, size = (f"under {kind}", n_i) if step.phase == "cluster" else (f"in {cluster}", n_j)
