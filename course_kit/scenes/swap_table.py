@@ -1,0 +1,113 @@
+"""PAM's table of all swaps, with a row for each candidate and a column for each medoid."""
+
+from typing import Any
+
+import numpy as np
+
+from course_kit.player import Action, Areas, Image, Mark, Panel, Points, Text, boxes
+from course_kit.player.palette import rgb
+from course_kit.scenes.planes import Plane
+from course_kit.scenes.words import number
+from course_lib.algorithms.k_medoids import ROUNDING, PamStep
+
+MOST_LINES, MOST_COLUMNS, MOST_STRIPES = 12, 4, 250  # for numbers; beyond them the table is only shaded
+LEFT, HEAD, FOOT = -0.24, -0.2, 1.09  # the cells fill the unit square, and their labels lie round it
+
+
+def signed(value: float) -> str:
+    """
+    >>> signed(2.2865), signed(-8.246), signed(0)
+    ('+2.29', '−8.25', '0')
+    """
+    return "+" * bool(value > 0) + number(value, 3)
+
+
+def short_name(plane: Plane, row: int, most: int = 9) -> str:
+    name = plane.names[row] if plane.names else str(row)
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
+class SwapSheet:
+    """Marks for panel 1. A small table shows its numbers. A large one is shaded, with clusters together."""
+
+    panel = Panel((LEFT, 1.01), (FOOT, HEAD), axes=False, width=330, height=310)
+
+    def __init__(self, plane: Plane, labels: np.ndarray, k: int) -> None:
+        n = len(labels)
+        self.plane, self.labels, self.written = plane, labels, n <= MOST_LINES and k <= MOST_COLUMNS
+        self.order = np.arange(n) if n <= MOST_LINES else labels.argsort(kind="stable")
+        self.line = self.order.argsort()  # of each row in the table
+
+    def of_build(self, step: PamStep) -> dict[str, Mark]:
+        """One column: the cost with each row added."""
+        costs: Any = step.table
+        free = costs[np.isfinite(costs)]
+        merit = (costs - free.max()) / (np.ptp(free) or 1)
+        marks = self.cells(merit[None], [[number(cost) for cost in costs[: MOST_LINES]]], (0, step.medoids[-1]))
+        title = "Cost if this row is added" if len(step.medoids) > 1 else "Cost with this row alone"
+        return marks | self.words(title, "the greener, the lower")
+
+    def of_swaps(self, step: PamStep, trying: tuple[int, int] | None) -> dict[str, Mark]:
+        """The table of this round, with a frame round the swap that is being tried, or else the one made."""
+        best, table = step.best or (0, 0), np.array(step.table)
+        table[np.abs(table) <= ROUNDING * step.cost] = 0
+        medoids = np.where(step.medoids == best[1], best[0], step.medoids)  # as they were before the swap
+        out, new = trying or best
+        known = table[np.isfinite(table)]
+        merit = table / np.where(table < 0, abs(known.min()) or 1, known.max() or 1)
+        texts = [[signed(change) for change in column] for column in table[:MOST_COLUMNS, :MOST_LINES]]
+        marks = self.cells(merit, texts, (int(np.argmax(medoids == out)), new))
+        marks |= self.words("Change in cost of every swap", "green lowers the cost, red raises it")
+        k, n = table.shape
+        middles = (np.arange(k) + 0.5) / k
+        if k <= 10:
+            names = [short_name(self.plane, row, 28 // k) for row in medoids]
+            marks["out"] = Text([(x, -0.05) for x in middles], names, 13, bold=True, panel=1, glide=False)
+        marks["corner"] = Text([(-0.02, -0.05)], ["in ↓ out →"], 12, "right", panel=1)
+        if trying and self.written:
+            js, hs = np.nonzero(np.isfinite(table))
+            action = Action(
+                lambda i, _: {"swap": (int(medoids[js[i]]), int(hs[i]))},
+                "Click a medoid and a candidate to try that swap.",
+                "click",
+                lasting=False,
+            )
+            places = np.column_stack([middles[js], (self.line[hs] + 0.5) / n])
+            marks["entries"] = Points(places, 18, alpha=0, action=action, panel=1, glide=False)
+        return marks
+
+    def cells(self, merit: np.ndarray, texts: list[list[str]], framed: tuple[int, int]) -> dict[str, Mark]:
+        """`merit` is columns x rows, from -1 (best) to 1 (worst), and infinite where there is no entry."""
+        (k, n), (j, h) = merit.shape, framed
+        starts = np.linspace(0, n, min(n, MOST_STRIPES), endpoint=False).astype(int)
+        stripes = np.minimum.reduceat(merit[:, self.order], starts, axis=1).T[..., None]  # the best of each
+        strength = np.sqrt(np.abs(np.nan_to_num(stripes, posinf=0))) * (0.5 if self.written else 0.9)
+        pixels = np.dstack([np.where(stripes < 0, rgb("good"), rgb("bad")), strength])
+        middle, half = (self.line[h] + 0.5) / n, max(0.5 / n, 0.008)
+        frame = boxes(j / k, (j + 1) / k, middle - half, middle + half)
+        marks: dict[str, Mark] = {
+            "shades": Image(pixels, (0, 1, 1, 0), panel=1, glide=False),
+            "framed": Areas(frame, 2, alpha=0, panel=1),
+        }
+        rows = self.order if n <= MOST_LINES else np.array([h])
+        names = [short_name(self.plane, row, 7) for row in rows]
+        places = [(-0.04, (self.line[row] + 0.5) / n) for row in rows]
+        marks["in"] = Text(places, names, 13, "right", bold=True, panel=1, glide=False)
+        if n > MOST_LINES:
+            sizes = np.bincount(self.labels)
+            bands = boxes(-0.03, -0.008, (sizes.cumsum() - sizes) / n, sizes.cumsum() / n)
+            marks["bands"] = Areas(bands, color=np.arange(len(sizes)), panel=1)
+        if self.written:
+            entries = list(np.ndindex(k, n))
+            places = [((j + 0.5) / k, (h + 0.5) / n) for j, h in entries]
+            shown = [texts[j][h] if np.isfinite(merit[j, h]) else "·" for j, h in entries]
+            marks["numbers"] = Text(places, shown, panel=1, glide=False)
+        return marks
+
+    def words(self, title: str, key: str) -> dict[str, Mark]:
+        key = key if len(self.order) <= MOST_LINES else f"{key}; rows by final cluster"
+        middle = (LEFT + 1) / 2
+        return {
+            "title": Text([(middle, -0.15)], [title], bold=True, panel=1),
+            "key": Text([(middle, 1.05)], [key], 12, panel=1),
+        }
