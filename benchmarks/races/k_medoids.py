@@ -14,7 +14,9 @@ def race(name: str, X: np.ndarray, k: int, *, build: bool = True, matrix: bool =
     D, init = cdist(X, X), "build" if build else np.arange(k)
 
     def theirs() -> Any:
-        return fastpam1(D if matrix else cdist(X, X), k if build else np.arange(k, dtype=np.uintp), init="build")
+        return fastpam1(
+            D if matrix else cdist(X, X), k if build else np.arange(k, dtype=np.uintp), init="build"
+        )
 
     return Race(
         f"PAM from {'BUILD' if build else 'a given start'}, {name} {len(X):,} "

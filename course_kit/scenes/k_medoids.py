@@ -1,72 +1,33 @@
 """PAM: a trial swap with each point marked by its case, beside the table of all swaps or its own sum."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from course_kit.player import Action, Film, Frame, Key, Lines, Mark, Points, Table, Text
-from course_kit.player.palette import SHAPES
+from course_kit.player import Film, Frame, Table
 from course_kit.scenes.listing import source_at
 from course_kit.scenes.planes import Plane
 from course_kit.scenes.recording import Run, scene
+from course_kit.scenes.swap_map import Trial, cluster_marks, map_of, trial_marks
 from course_kit.scenes.swap_table import SwapSheet, short_name, signed
 from course_kit.scenes.words import count, listed, number
 from course_lib.algorithms.k_medoids import ROUNDING, PamStep, assign, four_cases
 
 Swap = tuple[int, int]  # the row that goes out, and the row that comes in
 
-FEW, MOST_LINKS, MOST_TOLD = 16, 300, 40  # points that are all labeled; linked; given a frame each
-CASES = [
-    Key("case 1: falls back", 5, "square"),
-    Key("case 2: follows", 7, "diamond"),
-    Key("case 3: stays", -1, "circle"),
-    Key("case 4: is won over", 2, "wedge"),
-]
-CASE_COLORS = np.array([key.color for key in CASES])
-CASE_SHAPES = np.array([list(SHAPES).index(key.shape) for key in CASES])
-
-
-@dataclass
-class Trial:
-    """One swap, tried but not made."""
-
-    step: PamStep
-    out: int
-    new: int
-
-    def __post_init__(self) -> None:
-        D, medoids = self.step.D, self.step.medoids
-        self.cases, self.terms = four_cases(D, medoids, self.out, self.new)
-        self.before = medoids[self.step.labels]  # each point's medoid
-        self.after = np.where(self.cases == 3, self.before, self.new)
-        if len(others := medoids[medoids != self.out]):
-            self.after = np.where(self.cases == 1, others[D[:, others].argmin(axis=1)], self.after)
-
-    @cached_property
-    def total(self) -> float:
-        total = float(self.terms.sum())
-        return total if abs(total) > ROUNDING * self.step.cost else 0
-
-    @property
-    def verdict(self) -> str:
-        if not self.total:
-            return "The cost would stay the same."
-        return f"The cost would {'rise' if self.total > 0 else 'fall'} to {number(self.step.cost + self.total)}."
+MOST_TOLD = 40  # points that get a frame each
 
 
 @scene(PamStep, "swaps")
 def swaps(run: Run, swap: Swap | None = None) -> Film:
     """`swap` names a medoid and a candidate to show in place of the best swap, wherever they are such."""
-    plane, frames = run.plane(width=530, height=310), []
+    plane, frames = map_of(run, width=550, height=325), []
     sheet = SwapSheet(plane, run.result.labels, len(run.result.medoids))
     swap = checked(swap, plane)
     for step in run.steps:
         if step.phase == "compare" and (trial := chosen(step, swap)):
-            choose = chooser(trial)
-            marks = trial_marks(plane, trial, choose) | sheet.of_swaps(step, (trial.out, trial.new))
+            marks = trial_marks(plane, trial) | sheet.of_swaps(step, (trial.out, trial.new))
             text = compared(plane, trial)
         else:
             marks, text = cluster_marks(plane, step), caption(plane, step)
@@ -77,22 +38,24 @@ def swaps(run: Run, swap: Swap | None = None) -> Film:
         if step is run.steps[-1]:
             text += " " + ending(run)
         frames.append(Frame(marks, text, step.phase.capitalize(), step.cost))
-    return plane.film(frames, sheet.panel, objective="Cost", legend=CASES)
+    return plane.film(frames, sheet.panel, objective="Cost")
 
 
 @scene(PamStep, "cases")
 def cases(run: Run, swap: Swap | None = None) -> Film:
     """One swap of the first round, by default the best, worked out point by point."""
-    plane = run.plane(height=340)
+    plane = map_of(run, width=520, height=370)
     step = next(step for step in run.steps if step.phase == "compare")
     swap = checked(swap, plane)
     trial = chosen(step, swap)
-    if trial is None or swap not in (None, (trial.out, trial.new)):
+    if trial is None:
+        return plane.film([Frame(cluster_marks(plane, step), caption(plane, step))])
+    if swap not in (None, (trial.out, trial.new)):
         raise ValueError(
             f"swap = {swap} cannot be tried. Name one of the medoids, rows {step.medoids.tolist()}, "
             "and then a row that is no medoid."
         )
-    n, choose = len(plane.xy), chooser(trial)
+    n = len(plane.xy)
     told = np.linspace(0, n - 1, min(n, MOST_TOLD)).round().astype(int).tolist()
     if n > MOST_TOLD:
         plane.notes.append(f"Stopping at {MOST_TOLD} of {n:,} points; the total is for all of them.")
@@ -101,17 +64,19 @@ def cases(run: Run, swap: Swap | None = None) -> Film:
     ]
     header, code = ["point", "case", "after − now", "term"], four_cases.__code__
     source = source_at(code, max(line or 0 for *_, line in code.co_lines()), code.co_filename)
-    question = f"Should {plane.name(trial.out)} hand over to {plane.name(trial.new)}? We ask each point in turn."
-    opening = trial_marks(plane, trial, choose, asked=0)
+    question = (
+        f"Should {plane.name(trial.out)} hand over to {plane.name(trial.new)}? We ask each point in turn."
+    )
+    opening = trial_marks(plane, trial, asked=0)
     frames = [Frame(opening, question, "A trial swap", table=Table(header, []))]
     for i, p in enumerate(told):
-        marks = trial_marks(plane, trial, choose, asked=p + 1)
+        marks = trial_marks(plane, trial, asked=p + 1)
         table = Table(header, lines[: i + 1], [i])
         frames.append(Frame(marks, reasoning(plane, trial, p), f"Case {trial.cases[p]}", table=table))
     total = Table(header, [*lines, ["total", "", "", signed(trial.total)]], [len(lines)])
     text = f"The cost is {number(step.cost)}, and the terms add up to {signed(trial.total)}. {trial.verdict}"
     frames.append(Frame(frames[-1].marks, text, "Total", table=total))
-    return plane.film([replace(frame, source=source) for frame in frames], legend=CASES)
+    return plane.film([replace(frame, source=source) for frame in frames])
 
 
 def checked(swap: Any, plane: Plane) -> Swap | None:
@@ -131,91 +96,6 @@ def chosen(step: PamStep, swap: Swap | None) -> Trial | None:
         if pair and pair[0] in step.medoids and pair[1] not in step.medoids:
             return Trial(step, *pair)
     return None
-
-
-def chooser(trial: Trial) -> Callable[[np.ndarray], Action]:
-    """Makes the action for a mark that shows some rows: a medoid goes out, any other row comes in."""
-
-    def change(row: int) -> dict[str, Swap]:
-        return {"swap": (row, trial.new) if row in trial.step.medoids else (trial.out, row)}
-
-    hint = "Click a medoid and a candidate to try that swap."
-    return lambda rows: Action(lambda i, _: change(int(rows[i])), hint, "click", lasting=False)
-
-
-def links(plane: Plane, rows: np.ndarray, medoid_of: np.ndarray, gap: float = 0) -> np.ndarray:
-    """Paths from rows to their medoids that stop `gap` pixels short. On a line of points they are arches."""
-    starts, ends = plane.xy[rows], plane.xy[medoid_of[rows]]
-    pixels = np.linalg.norm((ends - starts) / plane.panel.window[1] * plane.panel.box[2:], axis=1)
-    reach = 1 - gap / np.maximum(pixels, 1.5 * gap + 1)
-    along = reach[:, None] * np.linspace(0, 1, 15 if plane.on_a_line else 2)
-    paths = starts[:, None] + along[..., None] * (ends - starts)[:, None]
-    if plane.on_a_line:
-        paths[..., 1] = 4.4 * along * (1 - along) * np.sqrt(pixels / plane.panel.box[2])[:, None]
-    return paths
-
-
-def linked(plane: Plane, mask: np.ndarray) -> np.ndarray:
-    """Those of the drawn rows that the mask picks, thinned if they are too many for lines."""
-    rows = plane.drawn[mask[plane.drawn]]
-    return rows[:: len(rows) // MOST_LINKS + 1]
-
-
-def ring_size(plane: Plane) -> float:
-    return max(9, plane.size + 6)
-
-
-def names_of(plane: Plane, rows: np.ndarray) -> Text:
-    """Names for all the points if they are few, and otherwise for the rows that matter, if those are."""
-    rows = np.arange(len(plane.xy)) if len(plane.xy) <= FEW else rows[: len(rows) * (len(rows) <= FEW)]
-    texts = [short_name(plane, row, 26) for row in rows]
-    return Text(plane.xy[rows], texts, offset=(0, ring_size(plane) + 11), bold=True, halo=True, glide=False)
-
-
-def cluster_marks(plane: Plane, step: PamStep) -> dict[str, Mark]:
-    medoid_of, k = step.medoids[step.labels], len(step.medoids)
-    rows, few = linked(plane, step.labels >= 0), len(plane.xy) <= 40
-    paths, alpha = links(plane, rows, medoid_of), 0.7 if few else 0.25
-    return {
-        "links": Lines(paths, 1.5 if few else 1, color=step.labels[rows], alpha=alpha),
-        "points": plane.points(step.labels),
-        "medoids": Points(plane.xy[step.medoids], ring_size(plane), "circle", "badge", color=np.arange(k)),
-        "cores": Points(plane.xy[step.medoids], max(4, plane.size - 1), color=np.arange(k)),
-        "names": names_of(plane, step.medoids),
-    }
-
-
-def trial_marks(
-    plane: Plane, trial: Trial, choose: Callable[[np.ndarray], Action], asked: int | None = None
-) -> dict[str, Mark]:
-    """Dashed lines to the medoids as they are, and arrows for the moves. Only `asked` points have a case."""
-    n, medoids, ring = len(plane.xy), trial.step.medoids, ring_size(plane)
-    everyone, few = np.arange(n), n <= FEW
-    known = everyone < (n if asked is None else asked)
-    case = np.where(known, trial.cases, 3) - 1
-    movers = linked(plane, known & (trial.after != trial.before) & (trial.after != everyone))
-    old = links(plane, linked(plane, everyone >= 0), trial.before)
-    new = links(plane, movers, trial.after, ring + 4)
-    look: dict[str, Any] = {"color": CASE_COLORS[case[movers]], "arrow": few, "alpha": 0.9 if few else 0.4}
-    sizes = plane.size * (1 if few else 0.8 + 0.8 * known * np.abs(trial.terms) / (np.abs(trial.terms).max() or 1))
-    pair = plane.xy[[trial.out, trial.new]]
-    marks: dict[str, Mark] = {
-        "links": Lines(old, 1.2 if few else 1, dashed=few, color="muted", alpha=0.9 if few else 0.25),
-        "moves": Lines(new, 2 if few else 1, glide=False, **look),
-        "points": plane.points(
-            CASE_COLORS[case], shape=CASE_SHAPES[case], size=sizes, color_means=None, action=choose(plane.drawn)
-        ),
-        "medoids": Points(plane.xy[medoids], ring, style="ring", action=choose(medoids)),
-        "candidate": Points(pair[1], ring + 3, "diamond", "ring", glide=False),
-        "names": names_of(plane, np.append(medoids, trial.new)),
-    }
-    names: Any = marks["names"]
-    roles = {short_name(plane, trial.out, 26): " (out)", short_name(plane, trial.new, 26): " (in)"}
-    marks["names"] = replace(names, texts=[text + roles.get(text, "") for text in names.texts])
-    if few:
-        terms = [f"case {trial.cases[p]}: {signed(trial.terms[p])}" for p in everyone[known]]
-        marks["terms"] = Text(plane.xy[known], terms, 13, offset=(0, -ring - 10), halo=True, glide=False)
-    return marks
 
 
 def caption(plane: Plane, step: PamStep) -> str:
@@ -250,8 +130,11 @@ def compared(plane: Plane, trial: Trial) -> str:
     if (trial.out, trial.new) == step.best:
         opening = f"The best of {count(options, 'swap')} is {pair}."
     moving = [(case, trial.terms[trial.cases == case]) for case in (1, 2, 4) if case in trial.cases]
-    sums = [f"{signed(terms.sum())} (case {case}, {count(len(terms), 'point')})" for case, terms in moving]
-    return f"{opening} Its terms, {listed(sums)}, make {signed(trial.total)}. {trial.verdict}"
+    sums = [
+        f"{signed(terms.sum())} from {count(len(terms), 'point')} in case {case}" for case, terms in moving
+    ]
+    total = f": {signed(trial.total)} in all" if len(sums) > 1 else ""
+    return f"{opening} It gets {listed(sums)}{total}. {trial.verdict}"
 
 
 def ending(run: Run) -> str:
@@ -276,6 +159,10 @@ def reasoning(plane: Plane, trial: Trial, p: int) -> str:
         1: f"{name} {loses}. The newcomer is no nearer than {after}, so it falls back on {after}.",
         2: f"{name} {loses}. Its nearest is now the newcomer, {'itself' if p == trial.new else new}.",
         3: f"{name} still has {'itself' if p == trial.before[p] else before}, and {new} is no nearer.",
-        4: f"{name} could stay with {before}, but the newcomer, {'itself' if p == trial.new else new}, is nearer.",
+        4: (
+            f"{name} could stay with {before}, but the newcomer, "
+            f"{'itself' if p == trial.new else new}, is nearer."
+        ),
     }
-    return f"{story[trial.cases[p]]} Its term is {subtraction(trial, p)} = {signed(trial.terms[p])}."
+    term = f"{subtraction(trial, p)} = {signed(trial.terms[p])}".replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{story[trial.cases[p]]} Its term is {term}."

@@ -1,5 +1,6 @@
 """PAM's table of all swaps, with a row for each candidate and a column for each medoid."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from course_kit.scenes.words import number
 from course_lib.algorithms.k_medoids import ROUNDING, PamStep
 
 MOST_LINES, MOST_COLUMNS, MOST_STRIPES = 12, 4, 250  # for numbers; beyond them the table is only shaded
-LEFT, HEAD, FOOT = -0.24, -0.2, 1.09  # the cells fill the unit square, and their labels lie round it
+LEFT, HEAD, FOOT = -0.3, -0.2, 1.17  # the cells fill the unit square, and their labels lie round it
 
 
 def signed(value: float) -> str:
@@ -27,10 +28,16 @@ def short_name(plane: Plane, row: int, most: int = 9) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
 
 
+def choosing(swap_of: Callable[[int], tuple[int, int]]) -> Action:
+    """A click on point i of a mark tries the swap `swap_of(i)`."""
+    hint = "Click a medoid and a candidate to try that swap."
+    return Action(lambda i, _: {"swap": swap_of(i)}, hint, "click", lasting=False)
+
+
 class SwapSheet:
     """Marks for panel 1. A small table shows its numbers. A large one is shaded, with clusters together."""
 
-    panel = Panel((LEFT, 1.01), (FOOT, HEAD), axes=False, width=330, height=310)
+    panel = Panel((LEFT, 1.01), (FOOT, HEAD), axes=False, width=330, height=325)
 
     def __init__(self, plane: Plane, labels: np.ndarray, k: int) -> None:
         n = len(labels)
@@ -42,8 +49,10 @@ class SwapSheet:
         """One column: the cost with each row added."""
         costs: Any = step.table
         free = costs[np.isfinite(costs)]
-        merit = (costs - free.max()) / (np.ptp(free) or 1)
-        marks = self.cells(merit[None], [[number(cost) for cost in costs[: MOST_LINES]]], (0, step.medoids[-1]))
+        merit = np.where(costs <= free.max(), -(((free.max() - costs) / (np.ptp(free) or 1)) ** 3), np.inf)
+        marks = self.cells(
+            merit[None], [[number(cost, 5) for cost in costs[:MOST_LINES]]], (0, step.medoids[-1])
+        )
         title = "Cost if this row is added" if len(step.medoids) > 1 else "Cost with this row alone"
         return marks | self.words(title, "the greener, the lower")
 
@@ -54,10 +63,10 @@ class SwapSheet:
         medoids = np.where(step.medoids == best[1], best[0], step.medoids)  # as they were before the swap
         out, new = trying or best
         known = table[np.isfinite(table)]
-        merit = table / np.where(table < 0, abs(known.min()) or 1, known.max() or 1)
+        merit = table / np.where(table < 0, abs(known.min()) or 1, abs(known.max()) or 1)
         texts = [[signed(change) for change in column] for column in table[:MOST_COLUMNS, :MOST_LINES]]
         marks = self.cells(merit, texts, (int(np.argmax(medoids == out)), new))
-        marks |= self.words("Change in cost of every swap", "green lowers the cost, red raises it")
+        marks |= self.words("Change in cost of every swap", "green lowers the cost, orange raises it")
         k, n = table.shape
         middles = (np.arange(k) + 0.5) / k
         if k <= 10:
@@ -66,12 +75,7 @@ class SwapSheet:
         marks["corner"] = Text([(-0.02, -0.05)], ["in ↓ out →"], 12, "right", panel=1)
         if trying and self.written:
             js, hs = np.nonzero(np.isfinite(table))
-            action = Action(
-                lambda i, _: {"swap": (int(medoids[js[i]]), int(hs[i]))},
-                "Click a medoid and a candidate to try that swap.",
-                "click",
-                lasting=False,
-            )
+            action = choosing(lambda i: (int(medoids[js[i]]), int(hs[i])))
             places = np.column_stack([middles[js], (self.line[hs] + 0.5) / n])
             marks["entries"] = Points(places, 18, alpha=0, action=action, panel=1, glide=False)
         return marks
@@ -81,7 +85,7 @@ class SwapSheet:
         (k, n), (j, h) = merit.shape, framed
         starts = np.linspace(0, n, min(n, MOST_STRIPES), endpoint=False).astype(int)
         stripes = np.minimum.reduceat(merit[:, self.order], starts, axis=1).T[..., None]  # the best of each
-        strength = np.sqrt(np.abs(np.nan_to_num(stripes, posinf=0))) * (0.5 if self.written else 0.9)
+        strength = np.abs(np.nan_to_num(stripes, posinf=0)) ** 0.7 * (0.5 if self.written else 0.9)
         pixels = np.dstack([np.where(stripes < 0, rgb("good"), rgb("bad")), strength])
         middle, half = (self.line[h] + 0.5) / n, max(0.5 / n, 0.008)
         frame = boxes(j / k, (j + 1) / k, middle - half, middle + half)
@@ -105,9 +109,9 @@ class SwapSheet:
         return marks
 
     def words(self, title: str, key: str) -> dict[str, Mark]:
-        key = key if len(self.order) <= MOST_LINES else f"{key}; rows by final cluster"
+        keys = [key, "rows are grouped by final cluster"][: 1 + (len(self.order) > MOST_LINES)]
         middle = (LEFT + 1) / 2
         return {
             "title": Text([(middle, -0.15)], [title], bold=True, panel=1),
-            "key": Text([(middle, 1.05)], [key], 12, panel=1),
+            "key": Text([(middle, 1.055), (middle, 1.125)][: len(keys)], keys, 13, panel=1),
         }

@@ -43,8 +43,8 @@ class PamResult(Summary):
         """The cluster of each new row: that of its nearest medoid."""
         if self.centers is None:
             raise ValueError(
-                f"With metric = {self.metric!r} the result cannot measure new rows. Find the dissimilarity "
-                f"of each to the medoids, rows {self.medoids.tolist()}, and take the position of the least."
+                f"With metric = {self.metric!r} the result cannot measure new rows. Find their "
+                f"dissimilarities to the medoids, rows {self.medoids.tolist()}, and take .argmin(axis=1)."
             )
         X_new = inputs.points_like(X_new, self.centers.shape[1], self.columns, "X_new")
         both, m = measure(np.vstack([X_new, self.centers]), self.metric, self.q), len(X_new)
@@ -76,23 +76,23 @@ def pam(
     max_iter, tol = inputs.whole_number(max_iter, "max_iter", least=0), inputs.number(tol, "tol", least=0)
     space = measure(X, metric, q)
     D = constant(space.matrix()) if space.given is None else space.given
-    points = None if space.name in ("precomputed", "gower") else inputs.points(X)
-    k = inputs.cluster_count(k, D if points is None else space.data)
-    costs_after, swaps = SwapTable(D, k), 0
+    k = inputs.cluster_count(k, space.data if space.given is None else D)
+    points = None if space.name in ("precomputed", "gower", "matching") else inputs.points(X)
+    columns, changes, swaps = inputs.columns(X), SwapTable(D, k), 0
 
     medoids = yield from build(D, k) if isinstance(init, str) and init == "build" else start(D, k, init, seed)
     labels, nearest, second = assign(D, medoids)
+
     while True:
         # Compare: table[j, h] is the change in cost if medoid j goes out and row h comes in.
-        cost = float(nearest.sum())
-        table = costs_after(labels, nearest, second) - cost
-        table[:, medoids] = np.inf
+        cost, table = float(nearest.sum()), changes(medoids, labels, nearest, second)
         j, h = divmod(lowest(table, cost), len(D))
-        yield PamStep("compare", medoids, labels, cost, D, table, best := (int(medoids[j]), h))
+        best = int(medoids[j]), h
+        yield PamStep("compare", medoids, labels, cost, D, table, best)
         converged = bool(table[j, h] >= -max(tol, ROUNDING) * cost)
         if converged or swaps == max_iter:
             centers = None if points is None else points[medoids]
-            return PamResult(labels, medoids, cost, swaps, converged, centers, inputs.columns(X), space.name, q)
+            return PamResult(labels, medoids, cost, swaps, converged, centers, columns, space.name, q)
 
         # Swap: make the best of them, and send each point to its nearest medoid.
         medoids[j], swaps = h, swaps + 1
@@ -103,8 +103,9 @@ def pam(
 def build(D: np.ndarray, k: int) -> Generator[PamStep, None, np.ndarray]:
     """BUILD: k times, add the medoid that leaves the lowest cost."""
     costs_with, medoids, nearest = CappedSums(D), np.zeros(0, dtype=int), np.full(len(D), np.inf)
+
     while len(medoids) < k:
-        costs = costs_with(nearest).copy()  # for each row h, the sum over p of min(nearest[p], D[p, h])
+        costs = costs_with(nearest)  # for each row h, the sum over p of min(nearest[p], D[p, h])
         costs[medoids] = np.inf
         medoids = np.append(medoids, lowest(costs, costs.min()))
         labels, nearest, _ = assign(D, medoids)
@@ -118,7 +119,7 @@ def start(D: np.ndarray, k: int, init: str | inputs.Data, seed: int) -> Generato
         inputs.choice(init, "init", ("build", "random"))
         init = inputs.random(seed).choice(len(D), size=k, replace=False)
     rows = np.asarray(init, dtype=object)
-    whole = rows.shape == (k,) and np.array(rows.tolist()).dtype.kind in "iu"
+    whole = rows.shape == (k,) and all(np.issubdtype(type(row), np.integer) for row in rows)
     if not whole or len(set(rows) & set(range(len(D)))) != k:
         raise ValueError(
             f"init = {init!r} will not do. Give k = {k} different row numbers, from 0 to {len(D) - 1}."

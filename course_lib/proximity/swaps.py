@@ -1,4 +1,4 @@
-"""The total cost with each row as a new medoid, for all rows at once and without starting afresh."""
+"""What each row would save as a new medoid: for all rows at once, and mended from round to round."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class CappedSums:
         if not mended or (self.sums < self.peaks / 16).any():  # a sum that has shrunk has lost digits
             self.sums = self.peaks = self.add_up(paying, caps)
         self.caps = caps
-        return self.sums
+        return self.sums.copy()
 
     def add_up(self, points: np.ndarray, caps: np.ndarray, less: np.ndarray | None = None) -> np.ndarray:
         """What these points pay under `caps`, less what they paid under earlier ones."""
@@ -41,7 +41,7 @@ class CappedSums:
 
 
 class SwapTable:
-    """The total cost after every swap: entry [j, h] is for medoid j out and row h in.
+    """The change in cost of every swap: entry [j, h] is for medoid j out and row h in.
 
     A point can fall back on its second medoid if its own is the one that goes, and otherwise on its own.
     So two sums for each cluster make the whole table, in n^2 terms and not k n^2 (Schubert and
@@ -51,8 +51,12 @@ class SwapTable:
     def __init__(self, D: np.ndarray, k: int) -> None:
         self.clusters = [(CappedSums(D), CappedSums(D)) for _ in range(k)]
 
-    def __call__(self, labels: np.ndarray, nearest: np.ndarray, second: np.ndarray) -> np.ndarray:
+    def __call__(
+        self, medoids: np.ndarray, labels: np.ndarray, nearest: np.ndarray, second: np.ndarray
+    ) -> np.ndarray:
         kept, lost = np.empty((2, len(self.clusters), len(labels)))
         for j, (if_kept, if_lost) in enumerate(self.clusters):
             kept[j], lost[j] = if_kept(nearest * (labels == j)), if_lost(np.where(labels == j, second, 0))
-        return kept.sum(axis=0) - kept + lost
+        table = kept.sum(axis=0) - kept + lost - nearest.sum()
+        table[:, medoids] = np.inf  # a medoid is no candidate
+        return table
