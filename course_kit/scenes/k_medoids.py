@@ -44,7 +44,7 @@ def swaps(run: Run, swap: Swap | None = None) -> Film:
 @scene(PamStep, "cases")
 def cases(run: Run, swap: Swap | None = None) -> Film:
     """One swap of the first round, by default the best, worked out point by point."""
-    plane = map_of(run, width=520, height=370)
+    plane = map_of(run, width=520, height=345)
     step = next(step for step in run.steps if step.phase == "compare")
     swap = checked(swap, plane)
     trial = chosen(step, swap)

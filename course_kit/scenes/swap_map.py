@@ -63,7 +63,7 @@ def cluster_marks(plane: Plane, step: PamStep) -> dict[str, Mark]:
     medoids, colors, few = plane.xy[step.medoids], np.arange(len(step.medoids)), len(plane.xy) <= FEW
     rows = linked(plane, step.labels >= 0)
     paths = links(plane, rows, step.medoids[step.labels])
-    names = {row: short_name(plane, row, 26) for row in (range(len(plane.xy)) if few else step.medoids)}
+    names = {row: short_name(plane, row, 22) for row in (range(len(plane.xy)) if few else step.medoids)}
     return {
         "links": Lines(paths, 1.5 if few else 1, color=step.labels[rows], alpha=0.7 if few else 0.25),
         "points": plane.points(step.labels),
@@ -102,7 +102,7 @@ def trial_marks(plane: Plane, trial: Trial, asked: int | None = None) -> dict[st
     }
     roles = {trial.out: " out", trial.new: " in"}
     rows = dict.fromkeys([*roles, *(everyone if few else medoids if len(medoids) < FEW else [])])
-    names = {row: short_name(plane, row, 26) + roles.get(row, "") for row in rows}
+    names = {row: short_name(plane, row, 22) + roles.get(row, "") for row in rows}
     if few:
         marks["cases"] = Text(plane.xy[known], case[known] + 1, 12, bold=True, color="paper", glide=False)
         names |= {row: f"{names[row]}: {signed(trial.terms[row])}" for row in everyone[known]}
@@ -154,8 +154,8 @@ def labels(plane: Plane, texts: dict[int, str], paths: np.ndarray) -> Text:
     on_lines = np.linspace(corners[:, :-1], corners[:, 1:], 2 if plane.on_a_line else 12).reshape(-1, 2)
     taken = [(spot, np.full(2, ring_size(plane))) for spot in pixels(plane, plane.xy[list(texts)])]
     for (spot, _), text in zip(taken.copy(), texts.values()):
-        half = np.array([4.2 * len(text), 8])
-        options = spot + np.vstack([SIDES, SIDES[:2] * 1.8]) * (half + ring_size(plane) + 4)
+        half = np.array([4.2 * len(text), 9])
+        options = spot + np.vstack([SIDES, SIDES * (1, 1.8)]) * (half + ring_size(plane) + 4)
         clashes = sum(np.prod((half + size - np.abs(options - at)).clip(0, 16), axis=1) for at, size in taken)
         clashes += 50 * (np.abs(options - room / 2) + half - room / 2).clip(0).sum(axis=1)
         clashes += 5 * np.sqrt((np.abs(options[:, None] - on_lines) < half + 4).all(axis=2).sum(axis=1))

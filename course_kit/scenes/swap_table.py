@@ -69,9 +69,12 @@ class SwapSheet:
         marks |= self.words("Change in cost of every swap", "green lowers the cost, orange raises it")
         k, n = table.shape
         middles = (np.arange(k) + 0.5) / k
-        if k <= 10:
-            names = [short_name(self.plane, row, 28 // k) for row in medoids]
-            marks["out"] = Text([(x, -0.05) for x in middles], names, 13, bold=True, panel=1, glide=False)
+        heads = {x: short_name(self.plane, row, 22) for x, row in zip(middles, medoids)}
+        if k * max(map(len, heads.values())) > 24:  # no room for all, so name the one that goes out
+            x, name = middles[medoids == out][0], short_name(self.plane, out, 22)
+            heads = {np.clip(x, len(name) / 52, 1 - len(name) / 52): name}
+        tops = [(x, -0.05) for x in heads]
+        marks["out"] = Text(tops, list(heads.values()), 13, bold=True, panel=1, glide=False)
         marks["corner"] = Text([(-0.02, -0.05)], ["in ↓ out →"], 12, "right", panel=1)
         if trying and self.written:
             js, hs = np.nonzero(np.isfinite(table))
