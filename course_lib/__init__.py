@@ -2,6 +2,7 @@
 
 from course_lib import data, validity
 from course_lib.algorithms.k_means import kmeans
+from course_lib.algorithms.k_medoids import pam
 from course_lib.algorithms.seeding import kmeans_plus_plus
 from course_lib.proximity.mixed_types import gower
 from course_lib.proximity.pairwise import distances
@@ -20,6 +21,7 @@ __all__ = [
     "kmeans",
     "kmeans_plus_plus",
     "objective",
+    "pam",
     "standardize",
     "validity",
 ]
