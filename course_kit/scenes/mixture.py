@@ -35,6 +35,11 @@ def mixture(run: Run) -> Film:
     if plane.on_a_line:
         pictures = curves_over_a_line(run, plane)
     else:
+        spans = np.ptp(plane.xy, axis=0)
+        if run.arguments["covariance"] != "spherical" and spans.max() > 2 * spans.min():
+            plane.panel = replace(
+                plane.panel, equal=False
+            )  # ellipses do not mind the units, so fill the page
         pictures = [
             ellipses_over_points(step, plane) | plane.centers(step.centers, restart_from(step, plane))
             for step in run.steps
@@ -95,7 +100,7 @@ def curves_over_a_line(run: Run, plane: Plane) -> list[dict[str, Mark]]:
     area = len(x) * np.diff(edges)
     tallest = (np.bincount(bins, minlength=len(area)) / area).max()
     peak = max(heights(step.centers, step).sum(axis=1).max() for step in (run.steps[0], run.steps[-1]))
-    top = 1.15 * (min(peak, 40 / (right - left)) if len(x) <= FEW else np.clip(peak, tallest, 2 * tallest))
+    top = 1.15 * (min(peak, 10 / (right - left)) if len(x) <= FEW else np.clip(peak, tallest, 2 * tallest))
     plane.panel = replace(
         plane.panel,
         xlim=(left, right),

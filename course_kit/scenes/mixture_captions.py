@@ -29,7 +29,7 @@ def told(marks: dict[str, Mark], step: EMStep, run: Run, plane: Plane) -> Frame:
         text = (
             f"Each component is refitted to its share of the points. {change(step)} {rises(step.score, now)}"
         )
-    if step.at_floor.any() and step.phase != "expect":
+    if step.at_floor.any() and (step.phase != "expect" or step is run.steps[-1]):
         held = np.flatnonzero(step.at_floor)
         text += f" The floor holds up the variance of component{'s' * (len(held) > 1)} {listed(held)}."
     if step is run.steps[-1]:
