@@ -3,6 +3,7 @@
 from course_lib import data, validity
 from course_lib.algorithms.k_means import kmeans
 from course_lib.algorithms.k_medoids import pam
+from course_lib.algorithms.mixture import em
 from course_lib.algorithms.seeding import kmeans_plus_plus
 from course_lib.proximity.mixed_types import gower
 from course_lib.proximity.pairwise import distances
@@ -17,6 +18,7 @@ __all__ = [
     "best_of",
     "data",
     "distances",
+    "em",
     "gower",
     "kmeans",
     "kmeans_plus_plus",
