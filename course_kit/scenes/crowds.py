@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_kit.player import Areas, Key, Lines, Mark, Points, segments
+from course_kit.player.palette import COLORS
 from course_kit.scenes.recording import Run
 from course_kit.scenes.words import count, listed, number
 from course_lib.inputs import NOISE
@@ -30,6 +31,8 @@ class Crowd:
         self.labels, self.core, self.border = run.result.labels, run.result.core, run.result.border
         self.plane = plane = run.plane(**layout)
         self.has_circles = plane.faithful and self.metric.name != "cosine" and bool(power(self.metric))
+        if self.labels.max() >= len(COLORS):
+            plane.notes.append(f"The colors repeat after {len(COLORS)} clusters.")
         if plane.on_a_line:
             plane.panel = replace(plane.panel, ylim=(-1, 1), height=220)
         self.kinds = {  # for each kind, its positions among the drawn points and its places on the page

@@ -81,7 +81,8 @@ def growing(crowd: Crowd, step: DBSCANStep, most_circles: int) -> Frame:
     joined = f"{crowd.names(reached)} to the cluster" if reached.size else "nothing new"
     caption = f"Looking within eps of the frontier ({crowd.names(frontier)}) adds {joined}."
     if going.size:
-        caption += f" {are(crowd, going)} core: that is the next frontier."
+        who = are(crowd, going) if stopping.size else "It is" if len(going) == 1 else "All are"
+        caption += f" {who} core: that is the next frontier."
     if stopping.size:
         caption += f" {are(crowd, stopping)} border, and the cluster spreads no further from there."
     caption += contested(crowd, step, cluster)
@@ -192,12 +193,12 @@ def k_distance(run: Run) -> Film:
     plane, eps, k, n = crowd.plane, crowd.eps, crowd.min_pts, len(crowd.core)
     distances = k_distances(crowd.metric, k)
     highest = float(distances.max()) if 0 < distances.max() < np.inf else eps
-    top, cores = 1.08 * max(highest, eps), int(crowd.core.sum())
+    top, cores = max(1.08 * highest, 1.03 * eps), int(crowd.core.sum())
     chart = Panel((-0.02 * n, 1.04 * n), (0, top), "points, sorted", f"{k}-distance", width=410, height=330)
     places = np.column_stack([distances.argsort(kind="stable").argsort() + 0.5, distances.clip(max=2 * top)])
 
     def move(_: int, xy: np.ndarray) -> dict[str, float]:
-        return {"eps": float(f"{max(np.ravel(xy)[1], top / 1000):.3g}")}
+        return {"eps": float(f"{np.clip(np.ravel(xy)[1], highest / 1000, 1.02 * highest):.3g}")}
 
     marks: dict[str, Mark] = crowd.points()
     for kind, (rows, _) in crowd.kinds.items():  # the same marks again, on the curve
