@@ -1,6 +1,7 @@
 """Clustering, written to be read. `import course_lib as cl`."""
 
 from course_lib import data, validity
+from course_lib.algorithms.density import dbscan
 from course_lib.algorithms.k_means import kmeans
 from course_lib.algorithms.k_medoids import pam
 from course_lib.algorithms.mixture import em
@@ -17,6 +18,7 @@ __all__ = [
     "algorithm",
     "best_of",
     "data",
+    "dbscan",
     "distances",
     "em",
     "gower",
