@@ -127,7 +127,10 @@ class FunctionTask(Task):
             except Wrong:
                 break
             for message, variant in self.mistakes.items():
-                agreements[message].append(self.alike(got, self.model(variant, case)))
+                try:
+                    agreements[message].append(self.alike(got, self.model(variant, case)))
+                except Wrong:  # the variant gives no output here, and the student's code does
+                    agreements[message].append(False)
         scores = {message: np.mean(same) for message, same in agreements.items() if same and same[0]}
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and scores[best] >= 0.7 else None

@@ -22,6 +22,7 @@ from course_kit.player import (
     segments,
 )
 from course_kit.scenes.mixture_captions import FEW, told
+from course_kit.scenes.pictures import panel_size
 from course_kit.scenes.planes import Plane, badges
 from course_kit.scenes.recording import Run, scene
 from course_kit.scenes.words import number
@@ -50,7 +51,7 @@ def mixture(run: Run) -> Film:
 
 def compare_mixtures(X: inputs.Data, fits: Mapping[str, EMResult], **looks: Any) -> Player:
     """Like `compare`, for results of `cl.em`: with ellipses, and points colored by responsibility."""
-    width, height = {1: (500, 370), 2: (430, 330), 4: (430, 290)}.get(len(fits), (310, 280))
+    width, height = panel_size(len(fits))
     marks: dict[str, Mark] = {}
     panels = []
     for panel, (title, fit) in enumerate(fits.items()):

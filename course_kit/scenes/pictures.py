@@ -28,7 +28,7 @@ def show(
 
 def compare(X: inputs.Data, clusterings: Mapping[str, Any], *, caption: str = "", **looks: Any) -> Player:
     """Several clusterings side by side, by title. X is one table for all, or a dict with the same titles."""
-    sizes = {1: (500, 370), 2: (430, 330), 4: (430, 290)}.get(len(clusterings), (310, 280))
+    sizes = panel_size(len(clusterings))
     panels = []
     marks: dict[str, Mark] = {}
     legend: dict[str, Key] = {}
@@ -55,6 +55,11 @@ def compare(X: inputs.Data, clusterings: Mapping[str, Any], *, caption: str = ""
         values, notes = plane.values, plane.notes
     film = Film(panels, [Frame(marks, caption)], legend=list(legend.values()), values=values, notes=notes)
     return Player(lambda: film)
+
+
+def panel_size(count: int) -> tuple[int, int]:
+    """The width and height of each of some panels that stand side by side."""
+    return {1: (500, 370), 2: (430, 330), 4: (430, 290)}.get(count, (310, 280))
 
 
 def curves(
