@@ -1,0 +1,143 @@
+"""DIANA: the splinter group forming, the table that decides who leaves, and the tree growing downward."""
+
+import numpy as np
+
+from course_kit.player import Areas, Film, Frame, Lines, Mark, Points, Text, boxes, segments
+from course_kit.scenes.dendrograms import Dendrogram, braced, called, clipped, closing, staged
+from course_kit.scenes.loops import arches, cluster_marks, loops
+from course_kit.scenes.planes import Plane
+from course_kit.scenes.recording import Run, scene
+from course_kit.scenes.words import count, number
+from course_lib.algorithms.divisive import DianaStep
+
+MOST_IN_TABLE = 7
+MOST_SCORED = 6  # rows, for l and the coefficient to be written out
+MOST_SPOKES = 25
+
+
+@scene(DianaStep, "splinter")
+def splinter(run: Run, cut: float | None = None, scale: str = "distance") -> Film:
+    plane, chart, table = staged(run, scale, 290)
+    frames = []
+    for step, source in zip(run.steps, run.sources):
+        k, in_hand = step.splits + 1, np.isin(np.arange(chart.tree.n), step.group.rows)
+        colors = chart.node_colors(k)
+        marks = cluster_marks(plane, step.labels, colors[: len(in_hand)], alpha=np.where(in_hand, 0.9, 0.25))
+        marks |= crown(chart, k, colors)
+        if step.phase == "start":
+            text = (
+                f"One cluster holds {count(len(in_hand), 'row')}. Its diameter, "
+                f"the largest distance within it, is {number(step.height, 3)}."
+            )
+        elif step.mover is not None:
+            marks = marks | leaving(step, step.mover, plane) | candidates(step, plane)
+            text = why_it_leaves(step, step.mover, plane)
+        else:
+            marks = {"above": marks.pop("above"), "join": chart.join(chart.tree.n - k)} | marks
+            marks |= candidates(step, plane)
+            text = why_it_ends(step, plane) + scores(chart, k)
+        heading = {"start": "Start", "move": "Splinter group"}.get(step.phase, f"Split {step.splits:,}")
+        frames.append(Frame(marks, text, heading, source=source))
+    last = closing(run, chart, plane, cut)
+    last.marks["coefficient"] = Text(
+        [(0.5, 0.4), (0.5, 0.52)],
+        ["divisive coefficient", number(run.result.coefficient, 3)],
+        [15, 22],
+        panel=1,
+    )
+    return chart.film([*frames, last], plane, *table)
+
+
+def crown(chart: Dendrogram, k: int, colors: np.ndarray) -> dict[str, Mark]:
+    """The splits so far, with each cluster hanging at the height of its own diameter."""
+    tops = chart.tree.tops(k)
+    xy = chart.place(chart.along[tops], chart.heights[tops])
+    marks: dict[str, Mark] = {"above": chart.above(k)}
+    if k <= 60:
+        marks["tops"] = Points(xy, 5.5, color=colors[tops], glide=False, panel=chart.number)
+    if k > 1 and chart.tree.n <= MOST_SCORED:
+        values = [number(value, 2) for value in chart.tree.l_values(k)]
+        marks["l"] = Text(xy, values, 13, "left", (7, 8), halo=True, glide=False, panel=chart.number)
+    return marks
+
+
+def leaving(step: DianaStep, mover: int, plane: Plane) -> dict[str, Mark]:
+    """The splinter group in ink, and lines from the mover to the rest (solid) and to that group (dashed)."""
+    marks: dict[str, Mark] = {}
+    for name, rows in (("to rest", step.rest[step.rest != mover]), ("to splinter", step.splinter)):
+        paths = segments(plane.xy[mover], plane.xy[rows[:: len(rows) // MOST_SPOKES + 1]])
+        alpha, dashed = 0.7 if len(rows) < 10 else 0.3, name == "to splinter"
+        marks[name] = Lines(
+            arches(paths) if plane.on_a_line else paths, 1.1, dashed, alpha=alpha, glide=False
+        )
+    if len(step.splinter):
+        members = np.intersect1d(step.splinter, plane.drawn)
+        marks["splinter loop"] = loops(plane, [step.splinter], "ink")
+        marks["splinter"] = Points(plane.xy[members[:: len(members) // 500 + 1]], plane.size + 1, glide=False)
+    return marks | {"mover": Points(plane.xy[mover], plane.size + 5, style="ring", glide=False)}
+
+
+def candidates(step: DianaStep, plane: Plane) -> dict[str, Mark]:
+    """A table of those who have not left, or of the keenest of them."""
+    group = step.group
+    rest, splinter = group.to_rest()[~group.left], group.to_splinter()[~group.left]
+    if len(rest) == 1:
+        return {}
+    keenest = np.argsort(splinter - rest, kind="stable")[:MOST_IN_TABLE]
+    shown = np.sort(keenest) if len(rest) <= MOST_IN_TABLE else keenest
+    rows = [["", "to rest", "to splinter", "excess"]]
+    for i in shown:
+        name = clipped(plane.names[step.rest[i]], 7) if plane.names else str(step.rest[i])
+        others = [number(splinter[i], 3), number(rest[i] - splinter[i], 3)] if group.size else ["–", "–"]
+        rows.append([name, number(rest[i], 3), *others])
+    y = 0.16 + 0.105 * np.arange(len(rows))
+    xy = np.stack(np.meshgrid([0.22, 0.44, 0.75, 0.97], y), axis=-1)
+    marked = y[1:][step.rest[shown] == step.mover]
+    title = "mean distances" + (f": the top {len(shown)} of {len(rest):,}" if len(shown) < len(rest) else "")
+    return {
+        "marked": Areas(
+            boxes(0.02, 0.99, marked - 0.05, marked + 0.05), color=1, alpha=0.3, glide=False, panel=1
+        ),
+        "rule": Lines([[(0.02, 0.21), (0.99, 0.21)]], 1, color="muted", panel=1),
+        "header": Text(xy[0], rows[0], 13, "right", bold=True, panel=1),
+        "entries": Text(
+            xy[1:].reshape(-1, 2), np.ravel(rows[1:]).tolist(), 14, "right", glide=False, panel=1
+        ),
+        "title": Text([(0.55, 0.04)], [title], panel=1),
+    }
+
+
+def why_it_leaves(step: DianaStep, mover: int, plane: Plane) -> str:
+    group, name = step.group, called(mover, plane)
+    i = group.rows.searchsorted(mover)
+    rest, splinter = group.to_rest()[i], group.to_splinter()[i]
+    if not group.size:
+        whole = f"The widest is {braced(group.rows, plane.names)}, with diameter {number(step.height, 3)}. "
+        if len(group.rows) == 2:
+            return f"{whole}A pair can split in only one way."
+        return (
+            f"{whole}On average {name} (ringed) is farthest from the others, at {number(rest, 3)}, "
+            "so it starts a splinter group."
+        )
+    return (
+        f"On average {name} (ringed) is {number(rest, 3)} from the rest (solid lines) and only "
+        f"{number(splinter, 3)} from the splinter group (dashed). Nobody has a larger excess than its "
+        f"{number(rest - splinter, 3)}, so it goes over next."
+    )
+
+
+def why_it_ends(step: DianaStep, plane: Plane) -> str:
+    reason = "Only one row stays" if len(step.rest) == 1 else "No excess is positive"
+    halves = f"{braced(step.splinter, plane.names)} parts from {braced(step.rest, plane.names)}"
+    return f"{reason}, so {halves}, at height {number(step.height, 3)}."
+
+
+def scores(chart: Dendrogram, k: int) -> str:
+    if chart.tree.n > MOST_SCORED:
+        return f" That makes {k:,} clusters."
+    values = chart.tree.l_values(k)
+    terms = " + ".join(number(value, 3) for value in values)
+    return (
+        f" The tree shows l(i) beside each cluster. Their mean is ({terms}) / {k} = "
+        f"{number(values.mean(), 3)}."
+    )
