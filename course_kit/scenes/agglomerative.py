@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_kit.player import Areas, Film, Frame, Lines, Mark, Player, Points, Text, boxes, segments
-from course_kit.scenes.dendrograms import Dendrogram, braced, called, clipped, closing, staged
+from course_kit.scenes.dendrograms import Dendrogram, braced, called, clipped, closing, figures, staged
 from course_kit.scenes.loops import MOST_LOOPED, arches, cluster_marks
 from course_kit.scenes.planes import Plane
 from course_kit.scenes.recording import Run, scene
@@ -157,16 +157,6 @@ def matrix(step: AgnesStep, plane: Plane, i: int | None = None, j: int | None = 
         ),
         "title": Text([(0.57, 0.04)], [f"{step.linkage} linkage"], **look),
     }
-
-
-def figures(values: np.ndarray, letters: int) -> list[str]:
-    """Three digits each, or as many decimals as there is room for."""
-    places = 2 - int(np.floor(np.log10(values.max() or 1)))
-    for rounded in (values, values.round(places), values.round(places - 1)):
-        texts = [number(value, 3) for value in rounded]
-        if max(map(len, texts)) <= letters:
-            break
-    return texts
 
 
 def unbroken(formula: str) -> str:

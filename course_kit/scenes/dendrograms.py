@@ -121,7 +121,7 @@ class Dendrogram:
         gaps = np.diff(self.rungs[1:])
         return self.tree.n - 1 - int(gaps.argmax()) if gaps.any() else 1
 
-    def cut(self, k: int | None, level: float | None, plane: Plane | None) -> Frame:
+    def cut(self, k: int | None, level: float | None, plane: Plane | None, hint: str) -> Frame:
         """The tree and the points under a cut, with a ring by which to drag it."""
         n, k = self.tree.n, self.count(k, level)
         labels, colors = self.tree.cut(k), self.node_colors(k)
@@ -136,7 +136,7 @@ class Dendrogram:
         axis = int(not self.sideways)
         drag = Action(
             lambda _, xy: {"cut": float(xy[axis])},
-            "Drag the ring to move the cut.",
+            hint,
             "drag-x" if self.sideways else "drag-y",
             lasting=False,
         )
@@ -212,10 +212,30 @@ def clipped(text: str, letters: int) -> str:
     return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
+def figures(values: np.ndarray, letters: int) -> list[str]:
+    """Three digits each, or as many decimals as there is room for."""
+    places = 2 - int(np.floor(np.log10(np.abs(values).max() or 1)))
+    for rounded in (values, values.round(places), values.round(places - 1)):
+        texts = [number(value, 3) for value in rounded]
+        if max(map(len, texts)) <= letters:
+            break
+    return texts
+
+
+def narrowed(plane: Plane) -> Plane:
+    """The plane with axis labels short enough for a small panel."""
+    x, y = (
+        label.removeprefix("principal ").replace(" of variance", "")
+        for label in (plane.panel.xlabel, plane.panel.ylabel)
+    )
+    plane.panel = replace(plane.panel, xlabel=x, ylabel=y)
+    return plane
+
+
 def staged(run: Run, scale: str, table_width: int) -> tuple[Plane, Dendrogram, list[Panel]]:
     """For a scene: the points, the tree, and a blank panel between them if `table_width` is not 0."""
     room, height = 900 - table_width, 270 if table_width else 300
-    plane = run.plane(width=room * 48 // 100, height=height)
+    plane = narrowed(run.plane(width=room * 48 // 100, height=height))
     if plane.names is None and len(plane.xy) <= 12:
         plane.names = [str(row) for row in range(len(plane.xy))]
     table = [Panel((0, 1), (1, 0), axes=False, width=table_width, height=height)] if table_width else []
@@ -227,7 +247,8 @@ def closing(run: Run, chart: Dendrogram, plane: Plane, cut: float | None) -> Fra
     """For a scene: the last frame, where the finished tree is cut."""
     code = Tree.cut.__code__
     source = source_at(code, max(line or 0 for *_, line in code.co_lines()), code.co_filename)
-    return replace(chart.cut(run.arguments["k"], cut, plane), heading="Cut", source=source)
+    frame = chart.cut(run.arguments["k"], cut, plane, "On the last step, drag the cut by its ring.")
+    return replace(frame, heading="Cut", source=source)
 
 
 def dendrogram(
@@ -249,7 +270,7 @@ def dendrogram(
     """
     if not isinstance(tree, Tree):
         raise ValueError(f"tree is a {type(tree).__name__}. Give the result of cl.agnes or cl.diana.")
-    plane = None if X is None else Plane(X, None, names, metric, width=380, height=320)
+    plane = None if X is None else narrowed(Plane(X, None, names, metric, width=380, height=320))
     if plane and len(plane.xy) != tree.n:
         raise ValueError(f"X has {len(plane.xy)} rows, but the tree has {tree.n}. Give the tree's own data.")
     texts = plane.names if plane else row_names(None, names, tree.n)
@@ -258,7 +279,7 @@ def dendrogram(
 
     def make_film(k: int | None, cut: float | None, scale: str) -> Film:
         chart = Dendrogram(tree, texts, scale, panel=int(plane is not None), **layout)
-        return chart.film([chart.cut(k, cut, plane)], plane)
+        return chart.film([chart.cut(k, cut, plane, "Drag the ring to move the cut.")], plane)
 
     if k is None and tree.labels is not None:
         k = int(tree.labels.max()) + 1

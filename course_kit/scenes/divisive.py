@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_kit.player import Areas, Film, Frame, Lines, Mark, Points, Text, boxes, segments
-from course_kit.scenes.dendrograms import Dendrogram, braced, called, clipped, closing, staged
+from course_kit.scenes.dendrograms import Dendrogram, braced, called, clipped, closing, figures, staged
 from course_kit.scenes.loops import arches, cluster_marks, loops
 from course_kit.scenes.planes import Plane
 from course_kit.scenes.recording import Run, scene
@@ -71,9 +71,10 @@ def leaving(step: DianaStep, mover: int, plane: Plane) -> dict[str, Mark]:
             arches(paths) if plane.on_a_line else paths, 1.1, dashed, alpha=alpha, glide=False
         )
     if len(step.splinter):
-        members = np.intersect1d(step.splinter, plane.drawn)
         marks["splinter loop"] = loops(plane, [step.splinter], "ink")
-        marks["splinter"] = Points(plane.xy[members[:: len(members) // 500 + 1]], plane.size + 1, glide=False)
+        marks["splinter"] = plane.points(
+            "ink", alpha=np.isin(np.arange(len(plane.xy)), step.splinter), color_means=None
+        )
     return marks | {"mover": Points(plane.xy[mover], plane.size + 5, style="ring", glide=False)}
 
 
@@ -85,11 +86,11 @@ def candidates(step: DianaStep, plane: Plane) -> dict[str, Mark]:
         return {}
     keenest = np.argsort(splinter - rest, kind="stable")[:MOST_IN_TABLE]
     shown = np.sort(keenest) if len(rest) <= MOST_IN_TABLE else keenest
-    rows = [["", "to rest", "to splinter", "excess"]]
-    for i in shown:
-        name = clipped(plane.names[step.rest[i]], 7) if plane.names else str(step.rest[i])
-        others = [number(splinter[i], 3), number(rest[i] - splinter[i], 3)] if group.size else ["–", "–"]
-        rows.append([name, number(rest[i], 3), *others])
+    names = [clipped(plane.names[row], 7) if plane.names else str(row) for row in step.rest[shown]]
+    columns = [names, *(figures(values[shown], 6) for values in (rest, splinter, rest - splinter))]
+    if not group.size:
+        columns[2:] = [["–"] * len(shown)] * 2
+    rows = [("", "to rest", "to splinter", "excess"), *zip(*columns)]
     y = 0.16 + 0.105 * np.arange(len(rows))
     xy = np.stack(np.meshgrid([0.22, 0.44, 0.75, 0.97], y), axis=-1)
     marked = y[1:][step.rest[shown] == step.mover]

@@ -41,6 +41,7 @@ class Tree(Summary):
         """Labels for exactly k clusters, or for those that are complete at `height`, by first appearance."""
         if (k is None) == (height is None):
             raise ValueError(f"k = {k} and height = {height}: give one, as in cut(3) or cut(height=2.5).")
+
         if k is None:
             height = inputs.number(height, "height", least=0) * (1 + 1e-12)  # on the line, but for rounding
             k = self.n - int(np.sum(np.maximum.accumulate(self.heights) <= height))
