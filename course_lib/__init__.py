@@ -1,7 +1,9 @@
 """Clustering, written to be read. `import course_lib as cl`."""
 
 from course_lib import data, validity
+from course_lib.algorithms.agglomerative import agnes
 from course_lib.algorithms.density import dbscan
+from course_lib.algorithms.divisive import diana
 from course_lib.algorithms.k_means import kmeans
 from course_lib.algorithms.k_medoids import pam
 from course_lib.algorithms.mixture import em
@@ -15,10 +17,12 @@ from course_lib.summary import Step
 
 __all__ = [
     "Step",
+    "agnes",
     "algorithm",
     "best_of",
     "data",
     "dbscan",
+    "diana",
     "distances",
     "em",
     "gower",
