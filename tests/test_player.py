@@ -11,6 +11,7 @@ import course_lib as cl
 from course_kit import Sketch, compare, play, show
 from course_kit.player import Panel
 from course_kit.player.panels import backdrop
+from course_kit.scenes.recording import record
 from course_kit.scenes.voronoi import territories
 
 SIX = [[1, 1], [1, 3], [4, 2], [7, 4], [8, 6], [9, 2]]
@@ -160,3 +161,7 @@ def test_saving(tmp_path):
 def test_misuse_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_thinned_run_keeps_its_last_merges():
+    assert record(cl.agnes, [cl.data.uniform(900)[0]], {}, {}).numbers[-15:] == list(range(885, 900))

@@ -222,20 +222,10 @@ def figures(values: np.ndarray, letters: int) -> list[str]:
     return texts
 
 
-def narrowed(plane: Plane) -> Plane:
-    """The plane with axis labels short enough for a small panel."""
-    x, y = (
-        label.removeprefix("principal ").replace(" of variance", "")
-        for label in (plane.panel.xlabel, plane.panel.ylabel)
-    )
-    plane.panel = replace(plane.panel, xlabel=x, ylabel=y)
-    return plane
-
-
 def staged(run: Run, scale: str, table_width: int) -> tuple[Plane, Dendrogram, list[Panel]]:
     """For a scene: the points, the tree, and a blank panel between them if `table_width` is not 0."""
     room, height = 900 - table_width, 270 if table_width else 300
-    plane = narrowed(run.plane(width=room * 48 // 100, height=height))
+    plane = run.plane(width=room * 48 // 100, height=height)
     if plane.names is None and len(plane.xy) <= 12:
         plane.names = [str(row) for row in range(len(plane.xy))]
     table = [Panel((0, 1), (1, 0), axes=False, width=table_width, height=height)] if table_width else []
@@ -270,7 +260,7 @@ def dendrogram(
     """
     if not isinstance(tree, Tree):
         raise ValueError(f"tree is a {type(tree).__name__}. Give the result of cl.agnes or cl.diana.")
-    plane = None if X is None else narrowed(Plane(X, None, names, metric, width=380, height=320))
+    plane = None if X is None else Plane(X, None, names, metric, width=380, height=320)
     if plane and len(plane.xy) != tree.n:
         raise ValueError(f"X has {len(plane.xy)} rows, but the tree has {tree.n}. Give the tree's own data.")
     texts = plane.names if plane else row_names(None, names, tree.n)

@@ -1,5 +1,6 @@
 """Where the rows of a table are drawn: on two of its columns, or on its principal components."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -95,7 +96,13 @@ class Plane:
             panel = Panel((left, right), (bottom, top), labels[0], labels[1], equal=equal)
             if self.on_a_line:
                 panel = replace(panel, ylim=(-0.6, 1.4), yticks=(), equal=False, height=190)
-            return replace(panel, **layout)
+            panel = replace(panel, **layout)
+            if panel.width < 450 or panel.height < 350:
+                x, y = (
+                    re.sub(r"^principal (.*) of variance", r"\1", s) for s in (panel.xlabel, panel.ylabel)
+                )
+                panel = replace(panel, xlabel=x, ylabel=y)
+            return panel
 
         panel = round_about(self.xy)
         others = self.xy[:0] if include is None else self.project(include)

@@ -12,6 +12,7 @@ from course_kit.scenes.planes import Plane
 from course_lib.steps import Algorithm, Snapshots, finish, is_constant
 
 MOST_STEPS = 600
+CLOSING = 20  # steps at the end that are all kept, if the run knows its progress
 MOST_BYTES = 400e6  # of snapshots; a run on very large data keeps fewer steps
 
 
@@ -66,11 +67,12 @@ def record(
     def watch(step: Any) -> None:
         nonlocal kept, latest, stride, size
         number, _, place = latest = latest[0] + 1, step, paused_at(generator)
-        if number // 2 % stride == 0:
+        closing = number > MOST_STEPS // 2 and (1 - getattr(step, "progress", 0)) * number < CLOSING
+        if closing or number // 2 % stride == 0:
             if len(kept) >= max(4, min(MOST_STEPS - 1, MOST_BYTES // size)):
                 stride *= 2
                 kept = [entry for entry in kept if entry[0] // 2 % stride == 0]
-            if number // 2 % stride == 0:
+            if closing or number // 2 % stride == 0:
                 kept.append((number, snapshots.take(step), place))
                 size = max(size, bytes_of(step))
 

@@ -102,6 +102,8 @@ def prim(metric: Metric) -> list[tuple[float, int, int]]:
         for array in (rows, gaps, nearest, metric.data):
             array[newest] = array[outside]
         metric.data[outside] = point
+        if metric.origins is not None:
+            metric.origins[[newest, outside]] = metric.origins[[outside, newest]]
         lengths = metric.between(slice(outside, outside + 1), slice(outside))[0]
         nearer = (lengths < gaps[:outside]).nonzero()[0]
         gaps[nearer], nearest[nearer] = lengths[nearer], row
