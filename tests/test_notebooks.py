@@ -54,7 +54,7 @@ def test_each_task_has_points_a_time_and_one_graded_cell(path):
 
 
 def test_every_task_is_set_in_an_exercise():
-    code = "\n".join(cell.source for path in SOLUTIONS for cell in cells(path))
+    code = "\n".join(cell.source for path in [LECTURES[0], *SOLUTIONS] for cell in cells(path))
     assert set(re.findall(r'check\(\s*"(.+?)"', code)) == set(all_tasks())
 
 

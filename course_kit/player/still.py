@@ -136,7 +136,8 @@ def draw_text(ax: Axes, mark: Text, depth: int) -> None:
     if mark.halo:
         look["bbox"] = {"facecolor": palette.ROLES["paper"], "alpha": 0.7, "lw": 0, "pad": 1}
     for (x, y), text, color, size in zip(xy, mark.texts, rgba(mark, len(xy)), np.resize(mark.size, len(xy))):
-        ax.text(x, y, str(text), color=color, size=0.92 * size, transform=shifted, zorder=depth, **look)
+        if color[3]:
+            ax.text(x, y, str(text), color=color, size=0.92 * size, transform=shifted, zorder=depth, **look)
 
 
 def rgba(mark: Mark, count: int) -> np.ndarray:

@@ -18,6 +18,7 @@ from course_kit.practice.supervision import supervised
 from course_kit.scenes import compare
 from course_kit.scenes.plain import read
 from course_lib.steps import Algorithm, Snapshots
+from course_lib.summary import Summary
 
 Case = dict[str, Any]  # arguments by name, in the order of the call
 MOST_STEPS = 2000
@@ -46,6 +47,10 @@ class Part:
     def fault(self, got: Any) -> str | None:
         if got is None or got is ...:
             return "Not filled in yet. Replace the `...` with your answer, and run that cell again."
+        if isinstance(got, Summary):
+            return (
+                f"That is a whole {type(got).__name__}. Hand in just the field asked for, such as `.labels`."
+            )
         expected = value_of(self.expected)
         if self.same(got, expected):
             return None
@@ -62,6 +67,7 @@ class ValueTask(Task):
     """The answer is a dict with an entry for each part, or the bare value if there is one part."""
 
     parts: Mapping[str, Part]
+    together: Callable[[dict[str, Any]], str | None] | None = None  # a fault among parts that are each right
 
     def verify(self, answer: Any, rng: np.random.Generator) -> str:
         if len(self.parts) == 1 and not isinstance(answer, dict):
@@ -74,6 +80,8 @@ class ValueTask(Task):
                 raise Wrong(
                     (f"Right so far: {right}.\n" if right else "") + f"Look again at `{name}`. {fault}"
                 )
+        if self.together and (fault := self.together(answer)):
+            raise Wrong(fault)
         return "Right."
 
 

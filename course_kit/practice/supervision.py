@@ -21,6 +21,10 @@ OFF_LIMITS = (
     "scipy.cluster",
     "sklearn",
 )
+AMBIGUOUS = (  # NumPy's own advice here is a.any(), which is seldom what is wanted
+    "a whole array was used as one True or False. To ask whether two arrays are equal, write "
+    "`np.array_equal(a, b)`; to combine masks, use `&`, `|` and `~` for `and`, `or` and `not`."
+)
 
 
 class Halt(BaseException):
@@ -63,7 +67,8 @@ def supervised(work: Callable[..., Any], case: Mapping[str, Any]) -> Any:
     except Wrong as wrong:
         raise Wrong(f"{wrong}{where}") from None
     except Exception as error:
-        raise Wrong(f"Your code raised {type(error).__name__}: {error}{last_line(error)}{where}") from None
+        said = AMBIGUOUS if "truth value of an array" in str(error) else error
+        raise Wrong(f"Your code raised {type(error).__name__}: {said}{last_line(error)}{where}") from None
     for name, value in case.items():
         if isinstance(value, np.ndarray) and not np.array_equal(
             value, arguments[name], value.dtype.kind == "f"

@@ -17,6 +17,7 @@ TRAIL = 30  # past positions drawn behind a center
 def clusters(run: Run) -> Film:
     plane, frames, visited = run.plane(include=run.steps[0].centers), [], []
     cells: dict[str, Mark] = {}
+    names = plane.labels(centers=[step.centers for step in run.steps])
     for step in run.steps:
         centers = plane.center_places(step.centers)
         if step.phase != "assign":
@@ -32,7 +33,7 @@ def clusters(run: Run) -> Film:
         marks["trails"] = Lines(
             np.stack(visited[-TRAIL:], axis=1), dashed=len(plane.xy) <= 40, alpha=0.8, glide=False
         )
-        marks |= plane.labels() | plane.centers(step.centers, restart_from(step.centers, plane))
+        marks |= names | plane.centers(step.centers, restart_from(step.centers, plane))
         frames.append(told(marks, step, run, plane))
     return plane.film(frames, objective="SSE")
 

@@ -23,7 +23,7 @@ def clustering_marks(plane: Plane, labels: Any, centers: Any, panel: int = 0) ->
     if labels is not None:
         kinds, numbered = inputs.partition(labels, len(plane.xy))
         color = np.asarray(labels) if kinds.dtype.kind in "iu" and kinds.min(initial=0) >= 0 else numbered
-    marks: dict[str, Mark] = {"points": plane.points(color, panel=panel), **plane.labels(panel)}
+    marks: dict[str, Mark] = {"points": plane.points(color, panel=panel), **plane.labels(panel, centers)}
     if centers is not None:
         marks |= plane.centers(centers, panel=panel)
     return {f"{name} {panel}": mark for name, mark in marks.items()}

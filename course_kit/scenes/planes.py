@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from course_kit.player import Action, Film, Frame, Mark, Panel, Points, Text
 from course_lib import inputs
@@ -133,13 +134,20 @@ class Plane:
         look = {"size": 1.4 * self.size + 2, "style": "ring", "glide": False, **look}
         return Points(self.xy[chosen], **look)
 
-    def labels(self, panel: int = 0) -> dict[str, Mark]:
-        """The names of the rows, if they have names and are few."""
+    def labels(self, panel: int = 0, centers: ArrayLike | None = None) -> dict[str, Mark]:
+        """The names of the rows, if they have names and are few. One that would touch a center goes below."""
         if self.names is None or len(self.names) > MOST_NAMED:
             return {}
-        return {
-            "names": Text(self.xy, self.names, size=15, offset=(0, self.size + 15), halo=True, panel=panel)
-        }
+        rise = self.size + 15
+        above = Text(self.xy, self.names, size=15, offset=(0, rise), halo=True, panel=panel)
+        if centers is None:
+            return {"names": above}
+        here, there = (
+            self.panel.to_unit(xy) * self.panel.box[2:] for xy in (self.xy, self.center_places(centers))
+        )
+        crowded = cdist(here + (0, rise), there).min(axis=1) < 30
+        below = replace(above, offset=(0, -rise), alpha=1.0 * crowded)
+        return {"names": replace(above, alpha=1.0 - crowded), "names below": below}
 
     def centers(self, centers: ArrayLike, action: Action | None = None, panel: int = 0) -> dict[str, Mark]:
         """Numbered badges in the clusters' colors."""

@@ -23,6 +23,14 @@ def same_rows(got: Any, expected: Any) -> bool:
     return close_by_hand(got, expected) or close_by_hand(got, expected[::-1])
 
 
+def centers_fit_labels(answer: dict[str, Any]) -> str | None:
+    """The clusters may be numbered either way, but alike in both parts."""
+    a_comes_first = answer["labels"][0] < answer["labels"][-1]
+    if a_comes_first != close_by_hand(np.asarray(answer["centers"])[0], (2, 2)):
+        return "Your labels and centers number the clusters differently. List the center of cluster 0 first."
+    return None
+
+
 by_hand = ValueTask(
     name="kmeans/by_hand",
     title="One round by hand",
@@ -65,6 +73,7 @@ by_hand = ValueTask(
             },
         ),
     },
+    together=centers_fit_labels,
     hints=[
         "Make a table with a row for each point and a column for each center, and fill in squared distances.",
         "You need no square roots: whichever center is nearer also has the smaller squared distance.",
@@ -233,7 +242,9 @@ def center_of_each_point(step: Any) -> np.ndarray | None:
     ):
         raise Wrong(
             'Every step must be like `cl.Step("assign", labels=labels, centers=centers)`, with a row of '
-            "`centers` for each cluster and labels that are numbers of those rows."
+            "`centers` for each cluster and labels that are numbers of those rows. If yours "
+            "are, does your `assign` return a list? On a list, `labels == j` is just False; "
+            "use `np.array(labels)`."
         )
     return centers[labels.astype(int)]
 
@@ -324,7 +335,7 @@ real_data = ValueTask(
     name="kmeans/penguins",
     title="Penguins",
     parts={
-        "labels": Part(
+        "penguin_labels": Part(
             penguin_labels,
             "These are not the three clusters of lowest SSE. Divide each column by its own standard "
             "deviation, and keep the best of several runs.",
