@@ -65,8 +65,8 @@ def result(run: Run) -> Film:
         f"With m = {number(run.result.m)}, a point's largest membership is {largest.mean():.2f} on average, "
         f"and it is above 0.9 for {np.sum(largest > 0.9):,} of the {count(len(U), 'point')}."
     )
-    if run.arguments["max_iter"]:
-        text += f" J = {number(run.result.objective)}. {ending(run)}"
+    if merged(run) or (run.result.iterations and not run.result.converged):
+        text += f" {ending(run)}"
     return replace(film, frames=[Frame(film.frames[0].marks, text)], objective="")
 
 
@@ -115,11 +115,11 @@ def pulls(xy: np.ndarray, W: np.ndarray, centers: np.ndarray) -> dict[str, Mark]
 def matrix_panel(plane: Plane, U: np.ndarray) -> tuple[Panel, np.ndarray]:
     """Axes for U, and the rows to show. A long table is sorted by where its rows end up."""
     n, k = U.shape
-    rows, ylabel = np.arange(n), "point"
+    rows, ylabel = np.arange(n), "row"
     ticks = tuple((i + 0.5, plane.names[i][:10] if plane.names else str(i)) for i in range(n)[:MOST_WRITTEN])
     if n > MOST_WRITTEN:
         rows = np.lexsort((-U.max(axis=1), U.argmax(axis=1)))[:: -(-n // MOST_ROWS)]
-        ticks, ylabel = (), "points, sorted"
+        ticks, ylabel = (), "rows, sorted"
     columns = tuple((j + 0.5, str(j)) for j in range(0, k, -(-k // 10)))
     width = min(100 + 46 * k, 380)
     return Panel(
@@ -167,10 +167,12 @@ def caption(step: FCMStep, run: Run, plane: Plane) -> str:
 
 
 def ending(run: Run) -> str:
-    rounds, centers = count(run.result.iterations, "round"), run.result.centers
+    rounds = count(run.result.iterations, "round")
     text = f"The run stops at max_iter, after {rounds}: it has not converged."
     if run.result.converged:
         text = f"{MEASURES[run.arguments['stop']]}, so the run ends after {rounds}."
-    if len(centers) > 1 and spread(centers) < 1e-3 * spread(run.steps[0].X):
-        text += " All the centers have merged at the grand mean: try a smaller m."
-    return text
+    return text + " All the centers have merged: try a smaller m, or another start." * merged(run)
+
+
+def merged(run: Run) -> bool:
+    return len(run.result.centers) > 1 and spread(run.result.centers) < 1e-3 * spread(run.steps[0].X)

@@ -22,7 +22,7 @@ def pairs(run: Run) -> Film:
         within, name, found = step.phase == "within", judged.names[step.cluster], step.found
         marks = dict(judged.points)
         if found not in (step.widest, step.closest):
-            marks["found"] = Lines([ends(plane, found)], 2, dashed=not within, color="muted", glide=False)
+            marks["found"] = Lines([ends(plane, found)], 1.5, color="muted", glide=False)
         for kind, pair in ("widest", step.widest), ("closest", step.closest):
             if pair.rows:
                 marks |= measured(kind, ends(plane, pair), number(pair.distance, 3), kind == "closest")
