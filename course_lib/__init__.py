@@ -4,6 +4,7 @@ from course_lib import data, validity
 from course_lib.algorithms.agglomerative import agnes
 from course_lib.algorithms.density import dbscan
 from course_lib.algorithms.divisive import diana
+from course_lib.algorithms.fuzzy_c_means import fcm
 from course_lib.algorithms.k_means import kmeans
 from course_lib.algorithms.k_medoids import pam
 from course_lib.algorithms.mixture import em
@@ -25,6 +26,7 @@ __all__ = [
     "diana",
     "distances",
     "em",
+    "fcm",
     "gower",
     "kmeans",
     "kmeans_plus_plus",

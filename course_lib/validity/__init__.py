@@ -1,25 +1,46 @@
 """Indices that say how good a clustering is. Each has `.steps`, like an algorithm."""
 
+from course_lib.validity.fuzzy import (
+    degree_of_separation,
+    fukuyama_sugeno,
+    normalized_partition_entropy,
+    partition_coefficient,
+    partition_entropy,
+    xie_beni,
+)
 from course_lib.validity.information import entropy, normalized_mutual_information, variation_of_information
 from course_lib.validity.matching import cluster_error, f_measure, purity, van_dongen
 from course_lib.validity.pair_counting import adjusted_rand, fowlkes_mallows, jaccard, mirkin, rand
+from course_lib.validity.scatter import calinski_harabasz, davies_bouldin, sse
+from course_lib.validity.separation import dunn, hubert_gamma
 from course_lib.validity.silhouettes import silhouette, silhouette_widths
 from course_lib.validity.tables import contingency
 
 __all__ = [
     "adjusted_rand",
+    "calinski_harabasz",
     "cluster_error",
     "contingency",
+    "davies_bouldin",
+    "degree_of_separation",
+    "dunn",
     "entropy",
     "f_measure",
     "fowlkes_mallows",
+    "fukuyama_sugeno",
+    "hubert_gamma",
     "jaccard",
     "mirkin",
     "normalized_mutual_information",
+    "normalized_partition_entropy",
+    "partition_coefficient",
+    "partition_entropy",
     "purity",
     "rand",
     "silhouette",
     "silhouette_widths",
+    "sse",
     "van_dongen",
     "variation_of_information",
+    "xie_beni",
 ]
