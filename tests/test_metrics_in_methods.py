@@ -18,7 +18,7 @@ METHODS = {
     name: partial(
         lambda name, X, **metric: getattr(cl.validity, name)(X, np.arange(len(X)) % 2, **metric), name
     )
-    for name in ["silhouette"]
+    for name in ["silhouette", "dunn", "hubert_gamma"]
 }
 
 
