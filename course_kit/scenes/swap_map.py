@@ -44,9 +44,10 @@ class Trial:
     def verdict(self) -> str:
         if not self.total:
             return "The cost would stay the same."
-        return (
-            f"The cost would {'rise' if self.total > 0 else 'fall'} to {number(self.step.cost + self.total)}."
-        )
+        way, after = "rise" if self.total > 0 else "fall", number(self.step.cost + self.total)
+        if after == number(self.step.cost):
+            return f"The cost would {way}, if only just."
+        return f"The cost would {way} to {after}."
 
 
 def map_of(run: Run, **size: int) -> Plane:

@@ -72,7 +72,7 @@ class SwapSheet:
         heads = {x: short_name(self.plane, row, 22) for x, row in zip(middles, medoids)}
         if k * max(map(len, heads.values())) > 24:  # no room for all, so name the one that goes out
             x, name = middles[medoids == out][0], short_name(self.plane, out, 22)
-            heads = {np.clip(x, len(name) / 52, 1 - len(name) / 52): name}
+            heads = {np.clip(x, len(name) / 66, 1 - len(name) / 66): name}
         tops = [(x, -0.05) for x in heads]
         marks["out"] = Text(tops, list(heads.values()), 13, bold=True, panel=1, glide=False)
         marks["corner"] = Text([(-0.02, -0.05)], ["in ↓ out →"], 12, "right", panel=1)

@@ -116,8 +116,8 @@ def information_story(step: InformationStep, last: InformationStep) -> tuple[str
         ),
         "cells": (
             "Both at once",
-            f"Its cell is uncertain by {joint} nats. If clusters said nothing about classes, this would be "
-            f"the whole of {clusters} + {classes}.",
+            f"Its cell is uncertain by {joint} nats. If clusters said nothing about classes, the two top "
+            f"bars would lie end to end, and this would be {clusters} + {classes}.",
         ),
         "shared": (
             "What they share",

@@ -39,6 +39,7 @@ by_hand = ValueTask(
                 "You took the largest cell of each column. Purity looks within each cluster.": 10 / 12,
                 UNWEIGHTED: (2 / 4 + 7 / 8) / 2,
                 "That is the number of messages in the majority. Purity is their share.": 9,
+                "That is a percentage. Give the share, from 0 to 1.": 75,
             },
         ),
         "bits": Part(
@@ -150,6 +151,8 @@ fill = FunctionTask(
         "to a cell, however many objects point to it.": lambda i, j: tally(i, j).clip(max=1),
         "You return shares. The table holds counts.": lambda i, j: tally(i, j) / len(i),
         "Your table is always square, but there need not be as many clusters as classes.": squared_off,
+        "Every row holds the totals of the classes. `[row] * k` repeats one and the same list; "
+        "start from `np.zeros` instead.": lambda i, j: np.tile(np.bincount(j), (i.max() + 1, 1)),
     },
     hints=[
         "Start from `np.zeros`. The numbers count from 0, so how many rows does the largest label call for?",
@@ -162,6 +165,11 @@ bits_of = on_table(cl.validity.entropy)
 
 def row_bits(table: np.ndarray) -> np.ndarray:
     return np.array([bits_of(row[None]) for row in table])
+
+
+def weighted_shares_of_all(table: np.ndarray) -> float:
+    shares = table / table.sum()
+    return -shares.sum(axis=1) @ (shares * np.log2(np.where(table > 0, shares, 1))).sum(axis=1)
 
 
 entropy = FunctionTask(
@@ -182,6 +190,8 @@ entropy = FunctionTask(
         "You divide the cells by n. Divide each by the total of its own row.": lambda T: bits_of(
             T.reshape(1, -1)
         ),
+        "Your weights are right, but the shares are not. Divide each cell by its row's total, "
+        "not by n.": weighted_shares_of_all,
     },
     hints=[
         "Write it for one row first. `[2, 1, 1]` should give 1.5, and `[5, 0]` should give 0.",

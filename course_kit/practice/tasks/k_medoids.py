@@ -131,6 +131,11 @@ def against_own_medoid(D: np.ndarray, medoids: list[int], out: int, new: int) ->
     return np.where(cases_of(D, medoids, out, new) <= 2, 1, 3) + (D[:, new] < nearest(D, medoids))
 
 
+def position_for_row(D: np.ndarray, medoids: list[int], out: int, new: int) -> np.ndarray:
+    follows, won_over = cases_of(D, medoids, out, new) % 2 == 0, D[:, new] < nearest(D, medoids)
+    return np.where(D[:, medoids].argmin(axis=1) == out, 1 + follows, 3 + won_over)
+
+
 def possible_cases(case: Case, got: Any, expected: np.ndarray) -> bool:
     """Either side of a tie is right: between two medoids now, or between a medoid and the newcomer."""
     D, medoids, out, new = case.values()
@@ -164,6 +169,8 @@ which_case = FunctionTask(
         "Look the position up in `medoids` first.": lambda D, M, out, new: (
             np.where(D[:, M].argmin(axis=1) == out, 1, 3) + (cases_of(D, M, out, new) % 2 == 0)
         ),
+        "You miss the points that lose their medoid. `argmin` gives a position in `medoids`, and `out` is a "
+        "row number: look the position up before you compare them.": position_for_row,
     },
     hints=[
         "For each point you need two facts: whether its medoid now is `out`, and whether its medoid after "
