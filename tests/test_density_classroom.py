@@ -141,6 +141,8 @@ def test_right_answers_pass(task, answer, capsys):
             "its duplicates",
         ),
         ("core", lambda X, eps, m: cl.dbscan(X, eps, m).core, "hands the work"),
+        ("core", lambda X, eps, m: (cdist(X, X) <= eps).sum() >= m, "the whole table"),
+        ("core", lambda X, eps, m: X[(cdist(X, X) <= eps).sum(1) >= m], "core points themselves"),
         ("reach", lambda near, core, seed: near[seed], "only one link"),
         ("reach", lambda near, core, seed: reach_with_a_stack(near, core | True, seed), "from border points"),
         ("whole", lambda X, eps, m: numbered_from_one(X, eps, m, steals=True), "takes a border point"),

@@ -70,6 +70,8 @@ def unmended(X, r):
         ("m_step", lambda x, R: (R.sum(axis=0), *m_step(x, R)[1:]), "weights not renormalized"),
         ("m_step", lambda x, R: (*m_step(x, R)[:2], np.sqrt(m_step(x, R)[2])), "standard deviations"),
         ("log_likelihood", lambda *given: np.log(heights(*given)).sum(), "before adding"),
+        ("log_likelihood", lambda *given: heights(*given).sum(), "Take the logarithm"),
+        ("log_likelihood", lambda *given: np.log(heights(*given).sum(axis=1)), "Add them up"),
         ("whole", lambda x, w, c, v, rounds: my_em(x, w, c, v, rounds, False), "weights never change"),
         ("mend", unmended, "Three faults.*weights not renormalized"),
     ],

@@ -28,8 +28,9 @@ def growth(run: Run) -> Film:
     left = np.flatnonzero(crowd.labels == NOISE)
     rest = f"{are(crowd, left)} still in no cluster, and so noise." if left.size else "Nothing is left."
     frames.append(Frame(crowd.points(), f"{rest} {crowd.outcome()}", "Done", source=run.sources[-1]))
+    core, border, noise = LEGEND  # until the last frame, the noise is hollow too
     more = Key("frontier", shape="diamond"), Key("gray: in no cluster", "muted")
-    return crowd.plane.film(frames, legend=[*LEGEND, *more])
+    return crowd.plane.film(frames, legend=[core, replace(border, text="not core"), noise, *more])
 
 
 def counting(crowd: Crowd) -> Iterator[Frame]:

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,8 @@ by_hand = ValueTask(
                 STRICT: "AC",
                 f"{SELFLESS}, or you ask for more than MinPts. Four, with itself, is enough.": "C",
                 "You count diagonal neighbors that are too far: 2 across and 1 up is √5 away.": "ABCDEFGH",
+                "Count E's neighborhood again. Being next to core points does not make it core.": "ABCDEF",
+                "Those four are core, and so is one more. A point exactly 2 away is a neighbor.": "ABCD",
             },
             same_names,
         ),
@@ -46,6 +49,7 @@ by_hand = ValueTask(
             {
                 "These are all the points that are not core. Those next to a core point are border.": "EGHI",
                 "I has a neighbor, but is that neighbor a core point?": "",
+                "H is not core, but is there a core point within 2 of it?": "HI",
             },
             same_names,
         ),
@@ -54,6 +58,7 @@ by_hand = ValueTask(
             "Start at A, take in its neighborhood, and go on from each core point in it.",
             {
                 THROUGH_BORDER: "ABCDEFGHI",
+                "The only way to F is through E. Does E pass the word on?": "ABCDEF",
                 "These are one link away. Go on from each of them that is core; the last point of a chain "
                 "need not be core.": "ABCD",
             },
@@ -139,6 +144,12 @@ core = FunctionTask(
         "You return the counts. Compare them with `min_pts`.": partial(
             core_mask, enough=lambda counts, _: counts
         ),
+        "You add up the whole table. Each point needs its own count: sum with `axis=1`.": (
+            lambda X, eps, min_pts: np.sum(cdist(X, X) <= eps) >= min_pts
+        ),
+        "You return the core points themselves. Return True or False for every row.": (
+            lambda X, eps, min_pts: X[core_mask(X, eps, min_pts)]
+        ),
         "You return the row numbers of the core points. Return True or False for every row.": lambda *given: (
             np.flatnonzero(core_mask(*given))
         ),
@@ -189,6 +200,9 @@ reach = FunctionTask(
         "You follow only two links. Go on until nothing new is reached.": partial(reachable, links=2),
         THROUGH_BORDER: lambda near, core, seed: reachable(near, np.ones_like(core), seed),
         NO_BORDER: lambda near, core, seed: reachable(near, core, seed) & core,
+        "You leave out the seed. Mark it as reached before you start.": lambda near, core, seed: (
+            reachable(near, core, seed) & (np.arange(len(core)) != seed)
+        ),
         "You return row numbers. Return True or False for every row.": lambda *given: np.flatnonzero(
             reachable(*given)
         ),
@@ -209,6 +223,7 @@ def clusters(
     spread: Callable[..., np.ndarray] = reachable,
     within: Callable[..., Any] = operator.le,
     steals: bool = False,
+    regrows: bool = False,
     stride: int = 1,
     seeds: Callable[[np.ndarray], Any] = np.flatnonzero,
 ) -> Iterator[cl.Step]:
@@ -217,7 +232,7 @@ def clusters(
     labels, cluster = np.full(len(X), -1), 0
     yield cl.Step("start", labels=labels)
     for seed in seeds(mask):
-        if labels[seed] == -1:
+        if regrows or labels[seed] == -1:
             labels[spread(near, mask, seed) & (steals | (labels == -1))] = cluster
             cluster += stride
             yield cl.Step("cluster", labels=labels)
@@ -252,6 +267,11 @@ whole = StepsTask(
         ),
         "You stop after the first cluster. Is there a `return` inside your loop?": partial(
             clusters, seeds=lambda mask: np.flatnonzero(mask)[:1]
+        ),
+        "You grow a cluster again from each of its core points. Skip a seed that has a label already, "
+        "and label only points that are still -1.": partial(clusters, regrows=True, steals=True),
+        "Points in no cluster must have the label -1. Start from `np.full(len(X), -1)`.": lambda *given: (
+            cl.Step(step.phase, labels=read(step, "labels") + 1) for step in islice(clusters(*given), 1, None)
         ),
         "You yield only at the end. Yield after each cluster.": lambda *given: (
             step for step in list(clusters(*given))[-1:]

@@ -51,7 +51,7 @@ by_hand = ValueTask(
             {
                 "That is the standard deviation. The variance is its square.": 3**0.5,
                 "You divided by all 5 points. Divide by the component's own size.": 1.2,
-                "Divide the weighted sum by the component's size, with nothing taken off it.": 6,
+                "That is the weighted sum. Divide it by the component's size (not by the size less 1).": 6,
             },
         ),
     },
@@ -185,6 +185,9 @@ m_step = FunctionTask(
         "You return standard deviations. Leave out the square root.": spoiled(2, lambda v, R: np.sqrt(v)),
         "Your variances divide by the size less 1. The most likely variance divides by the "
         "size itself.": spoiled(2, lambda v, R: v * R.sum(0) / (R.sum(0) - 1)),
+        "Your variances count every point in full. Weight each squared distance by its responsibility.": (
+            lambda x, R: (*refit(x, R)[:2], ((x[:, None] - refit(x, R)[1]) ** 2).mean(axis=0))
+        ),
         "The right numbers, in the wrong order. Return weights, centers, variances.": lambda x, R: np.roll(
             refit(x, R), -1, axis=0
         ),
@@ -225,6 +228,10 @@ log_likelihood = FunctionTask(
         ),
         "You count only each point's highest curve. p(x) is the sum of all of them.": scored(
             lambda heights: np.log(heights.max(axis=1)).sum()
+        ),
+        "You add up p(x) itself. Take the logarithm of each point's p(x) first.": scored(np.sum),
+        "You return ln p(x) for each point. Add them up, to one number.": scored(
+            lambda heights: np.log(heights.sum(axis=1))
         ),
         "Use natural logarithms: `np.log`.": scored(lambda heights: total_log(heights) / np.log(10)),
         **density_mistakes(total_log),
@@ -373,7 +380,12 @@ real_data = ValueTask(
         "doubtful": Part(
             doubtful_irises,
             "Find each row's largest responsibility, and give the numbers of the rows where it is below 0.8.",
-            {"That is how many there are. Give their row numbers.": lambda: [len(doubtful_irises())]},
+            {
+                "That is how many there are. Give their row numbers.": lambda: [len(doubtful_irises())],
+                "That is a mask. `np.flatnonzero` turns it into row numbers.": lambda: np.sort(
+                    np.isin(np.arange(len(irises())), doubtful_irises())
+                ),
+            },
             same_rows,
         ),
         "k": Part(
