@@ -50,6 +50,13 @@ def test_captions_show_the_arithmetic():
     assert "nothing to compare" in play(cl.gower, [[1, None], [None, 4]]).frame.caption
 
 
+def test_the_first_player_is_drawn_to_scale_and_lists_its_own_formula():
+    player = play(cl.distances, [[40, 2000], [43, 6000], [52, 1000]])
+    assert player.film.panels[0].equal
+    assert player.frame.source == play(cl.distances, [[0, 1], [2, 3]], metric="minkowski", q=2).frame.source
+    assert "euclidean" in str(player.frame.source) and "minkowski" not in str(player.frame.source)
+
+
 def test_the_ball_follows_q_and_the_point():
     q = FloatSlider(2, min=0.2, max=9)
     player = unit_ball(q)
@@ -67,7 +74,7 @@ def test_neighbors_follow_the_scaling_and_the_point():
     assert player.frame.marks["nearest"].xy.tolist() == [[100, 3]]
 
 
-def looping_gower(X, kinds, skip_zeros=True):
+def looping_gower(X, kinds, skip_zeros=True, high=np.nanmax):
     D = [[0.0] * len(X) for _ in X]
     for i, x in enumerate(X):
         for j, y in enumerate(X):
@@ -75,7 +82,7 @@ def looping_gower(X, kinds, skip_zeros=True):
             for f, kind in enumerate(kinds):
                 if np.isnan(x[f] + y[f]) or (skip_zeros and kind == "asymmetric" and x[f] == y[f] == 0):
                     continue
-                width = np.nanmax(X[:, f]) - np.nanmin(X[:, f])
+                width = high(X[:, f]) - np.nanmin(X[:, f])
                 terms.append(abs(x[f] - y[f]) / width if kind == "interval" else x[f] != y[f])
             D[i][j] = sum(terms) / len(terms)
     return D
@@ -116,6 +123,7 @@ def test_right_answers_in_other_words(name, answer):
         ("mend", lambda x, y: np.mean(x != y), "0-0 matches"),
         ("mend", lambda x, y: np.sum(x != y) / np.sum(x + y > 0), "two rows of zeros"),
         ("gower", lambda X, kinds: looping_gower(X, kinds, skip_zeros=False), "0-0 matches"),
+        ("gower", lambda X, kinds: looping_gower(X, kinds, high=max), "nanmax"),
     ],
 )
 def test_wrong_answers_are_diagnosed(name, answer, message):

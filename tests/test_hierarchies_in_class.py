@@ -43,7 +43,7 @@ def test_dragging_the_cut_in_a_player(method):
 def test_dragging_and_sliding_on_a_similarity_scale():
     k, tree = IntSlider(2, min=1, max=5), cl.diana(A_TO_E, metric="precomputed")
     player = dendrogram(tree, k=k, scale="similarity", names="abcde")
-    assert "between 0.5 and 0." in player.frame.caption
+    assert "between 0 and 0.5." in player.frame.caption
     for level, told in [(0.6, "3 clusters"), (1.05, "5 clusters"), (-0.1, "one cluster")]:
         player.act("handle", 0, (0, level))
         assert told in player.frame.caption

@@ -39,14 +39,15 @@ def merges(run: Run, cut: float | None = None, scale: str = "distance") -> Film:
         i, j = labels[list(step.pair)]
         A, B = np.flatnonzero(labels == i), np.flatnonzero(labels == j)
         links, why = evidence(step, A, B, plane)
-        text = f"{braced(A, plane.names)} and {braced(B, plane.names)}, at {number(step.height, 3)}.{why}"
+        both = f"{braced(A, plane.names)} and {braced(B, plane.names)}"
+        text = f"{both}, at {number(step.height, 3)}.{why}"
         if table:
             search = so_far(before, plane, chart) | links | matrix(before, plane, i, j)
             frames.append(
                 Frame(search, f"The smallest entry is between {text}", "Closest pair", source=source)
             )
             marks |= matrix(step, plane, i)
-            text = f"They join at {number(step.height, 3)} in the tree. {new_row(step, before, i, j, plane)}"
+            text = f"{both} join at {number(step.height, 3)}. {new_row(step, before, i, j, plane)}"
         else:
             marks |= links
             if n > MOST_LOOPED and len(A) + len(B) <= 6:
@@ -178,6 +179,6 @@ def new_row(step: AgnesStep, before: AgnesStep, i: int, j: int, plane: Plane) ->
     }
     other = braced(np.flatnonzero(labels == c), plane.names)
     return (
-        f"Their two rows of the matrix become one: its entry for {other} is "
+        f"Their two rows of the matrix become one, whose entry for {other} is "
         f"{unbroken(sums.get(step.linkage, '') + value)}."
     )

@@ -158,7 +158,8 @@ class Dendrogram:
 
     def _told(self, labels: np.ndarray, height: float, low: float, high: float) -> str:
         sizes = np.bincount(labels)
-        here, start, end = (number(self.level(value), 3) for value in (height, low, high))
+        levels = [self.level(height), *sorted([self.level(low), self.level(high)])]
+        here, start, end = (number(level, 3) for level in levels)
         if len(sizes) == 1:
             return f"A cut at {here} leaves one cluster, of {count(len(labels), 'row')}."
         parts = f", of size {listed(f'{size:,}' for size in sorted(sizes, reverse=True))}"

@@ -25,7 +25,6 @@ from course_kit.scenes.listing import source_at
 from course_kit.scenes.planes import Plane, row_names
 from course_kit.scenes.recording import Run, scene
 from course_kit.scenes.words import count, listed, number
-from course_lib.proximity import formulas
 from course_lib.proximity.metrics import Metric
 from course_lib.proximity.pairwise import BAND, PairStep
 
@@ -42,7 +41,7 @@ def matrix(run: Run) -> Film:
     notes = ["The stronger the blue, the less alike the two rows."]
     grid, shades = matrix_panel(D, names)
     if first.pair.name == "precomputed" or (d == 2 and first.pair.q is not None):
-        plane = run.plane(width=440, height=HEIGHT)
+        plane = run.plane(width=440, height=HEIGHT, equal=True)  # so that what looks near is near
         panel, working = plane.panel, partial(on_the_plane, plane)
         notes += plane.notes
     else:
@@ -70,8 +69,7 @@ def formula_source(metric: Metric) -> Source | None:
     """The code worth reading is the formula, not the loop round it."""
     if metric.name == "precomputed":
         return None
-    name = "mixed" if metric.attributes else "minkowski" if metric.q else metric.name
-    code = getattr(formulas, name).__code__
+    code = metric.formula.func.__code__
     return source_at(code, max(line or 0 for *_, line in code.co_lines()), code.co_filename)
 
 
@@ -112,19 +110,24 @@ def on_the_plane(plane: Plane, step: PairStep) -> dict[str, Mark]:
     """The two points, and the triangle whose legs are their gaps."""
     x, y = plane.xy[[step.i, step.j]]
     marks: dict[str, Mark] = {"points": plane.points()}
+    names, (width, height) = plane.labels(), np.ptp(plane.xy, axis=0)
+    upright = height > 10 * width  # the points stand in one column, so all text goes beside them
+    if upright and names:
+        names = {"names": Text(plane.xy, plane.names or [], 15, align="right", offset=(-18, 0))}
     if step.pair.q is not None:
         corner, gaps = np.array([y[0], x[1]]), np.abs(x - y)
         legs = segments([x, corner], [corner, y])
         marks["legs"] = Lines(legs, 2, dashed=step.pair.q != 1, color=1, glide=False)
         outward = np.sign(corner - (x + y) / 2)
-        for leg, gap, offset in zip(legs, gaps, [(0, 12 * (outward[1] or -1)), (22 * (outward[0] or 1), 0)]):
+        offsets = [(0, 12 * (outward[1] or -1)), (22 * (outward[0] or 1), 0)]
+        for leg, gap, offset in zip(legs, gaps, [(26, 0), (62, 0)] if upright else offsets):
             label = [short(gap) if gap else ""]
             marks[f"gap {len(marks)}"] = Text(
                 [leg.mean(axis=0)], label, offset=offset, halo=True, glide=False
             )
     if step.pair.q != 1:
         marks["line"] = Lines([[x, y]], 2.5, color=0, glide=False)
-    return marks | {"pair": plane.rings([step.i, step.j])} | plane.labels()
+    return marks | {"pair": plane.rings([step.i, step.j])} | names
 
 
 def column_by_column(called: Sequence[str], step: PairStep) -> dict[str, Mark]:

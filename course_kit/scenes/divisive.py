@@ -139,6 +139,6 @@ def scores(chart: Dendrogram, k: int) -> str:
     values = chart.tree.l_values(k)
     terms = " + ".join(number(value, 3) for value in values)
     return (
-        f" The tree shows l(i) beside each cluster. Their mean is ({terms}) / {k} = "
+        f" Beside each cluster in the tree is its score, l(i). The mean score is ({terms}) / {k} = "
         f"{number(values.mean(), 3)}."
     )

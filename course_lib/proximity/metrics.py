@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ MOST_ROWS = 20_000  # for methods that store all pairs
 BLOCK = 2**14  # pairs at a time, for the formulas that pass over them often: they stay in the cache
 
 ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
+NAMED_ORDERS = {q: name for name, q in ORDERS.items()}  # these have quick formulas of their own
 METRICS = (*ORDERS, "minkowski", "cosine", "matching", "jaccard", "gower", "precomputed")
 
 
@@ -46,7 +48,7 @@ class Metric:
         if self.given is not None:
             return self.given[np.ix_(A, B)]
         size = max(1, BLOCK // max(1, len(B)))
-        if len(A) <= size or self.q in formulas.NAMED_ORDERS:
+        if len(A) <= size or self.q in NAMED_ORDERS:
             D = self.formula(A, B)
         else:
             D = np.empty((len(A), len(B)))
@@ -59,12 +61,16 @@ class Metric:
                 refuse_undefined(D, i, j)
         return D
 
-    def formula(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    @property
+    def formula(self) -> partial[np.ndarray]:
+        """The function in `formulas` that does the measuring, waiting for its two sets of rows."""
         if self.attributes:
-            return formulas.mixed(A, B, self.attributes)
-        if self.q is not None:
-            return formulas.minkowski(A, B, self.q)
-        return getattr(formulas, self.name)(A, B)
+            return partial(formulas.mixed, attributes=self.attributes)
+        if self.q is None:
+            return partial(getattr(formulas, self.name))
+        if self.q in NAMED_ORDERS:
+            return partial(getattr(formulas, NAMED_ORDERS[self.q]))
+        return partial(formulas.minkowski, q=self.q)
 
     def matrix(self) -> np.ndarray:
         """All the dissimilarities at once, as a new n x n array."""

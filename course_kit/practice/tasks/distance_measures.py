@@ -149,6 +149,12 @@ standardize = FunctionTask(
         "Your z-scores have lost their signs. The absolute value belongs in the spread alone.": lambda X: (
             np.abs(z_scores(X))
         ),
+        "Your spread is 0, because deviations from a mean cancel. "
+        "Take their absolute values before you average them.": lambda X: (
+            (X - X.mean(0)) / (X - X.mean(0)).mean(0)
+        ),
+        "Your spread is 0, because the deviations have canceled before `np.abs` sees them. "
+        "Put it inside the mean.": lambda X: (X - X.mean(0)) / np.abs((X - X.mean(0)).mean(0)),
         "You divide by the right spread, but do not subtract the mean first.": lambda X: (
             X / np.abs(X - X.mean(0)).mean(0)
         ),
@@ -198,6 +204,8 @@ minkowski = FunctionTask(
         ),
         "You get Manhattan distance, whatever q is. Add the powers first, "
         "and take the root of their sum.": lambda X, q: powers(X, 1),
+        "Your distances are cut down to whole numbers, as an array of integers does. "
+        "Start from `np.zeros((n, n))`.": lambda X, q: np.trunc(powers(X, q) ** (1 / q)),
         "You fill only one half of the matrix. d(j, i) equals d(i, j).": lambda X, q: np.triu(
             powers(X, q) ** (1 / q)
         ),
@@ -274,6 +282,7 @@ def gower_cases(rng: np.random.Generator) -> Iterator[Case]:
         X[2:, 1:][rng.random((n - 2, d - 1)) < 0.3] = np.nan
         order = rng.permutation(d)
         yield {"X": X[:, order], "kinds": kinds[order].tolist()}
+    yield {"X": np.array([[10.0, np.nan], [20, 2], [50, 6]]), "kinds": ["interval", "interval"]}
 
 
 def gower_with(X: np.ndarray, kinds: list[str], **swaps: str) -> np.ndarray:
@@ -283,9 +292,13 @@ def gower_with(X: np.ndarray, kinds: list[str], **swaps: str) -> np.ndarray:
 def faulty_gower(X: np.ndarray, kinds: list[str], fault: str) -> np.ndarray:
     """The student's function, with one of its usual faults."""
     x, y, kind = X[:, None], X[None], np.array(kinds)
-    ranges = np.ptp(X, axis=0) if fault == "ptp" else np.nanmax(X, axis=0) - np.nanmin(X, axis=0)
-    terms = np.where(kind == "interval", np.abs(x - y) / (1 if fault == "raw" else ranges), x != y)
-    counted = ~np.isnan(x - y) & ~((kind == "asymmetric") & (x == 0) & (y == 0))
+    ranges: dict[str, Any] = {"ptp": np.ptp(X, axis=0), "max": [max(c) - min(c) for c in X.T], "raw": 1}
+    gaps = (x - y if fault == "signs" else np.abs(x - y)) / ranges.get(
+        fault, np.nanmax(X, axis=0) - np.nanmin(X, axis=0)
+    )
+    terms = np.where(kind == "interval", gaps, x == y if fault == "equal" else x != y)
+    dropped = {"either": x * y == 0, "matches": x == y}.get(fault, (x == 0) & (y == 0))
+    counted = (~np.isnan(x - y) | (fault == "unseen")) & ~((kind == "asymmetric") & dropped)
     total = (terms * counted if fault == "times" else np.where(counted, terms, 0)).sum(axis=2)
     return total / {"all": len(kinds), "sum": 1}.get(fault, counted.sum(axis=2))
 
@@ -308,6 +321,12 @@ gower = FunctionTask(
                 "raw": "Your interval terms are plain gaps. Divide each by its column's range.",
                 "ptp": "A missing value makes its column's range NaN. Use `np.nanmax` and `np.nanmin`.",
                 "times": "A missing value gets into your sum: even 0 times NaN is NaN. Skip that term.",
+                "unseen": "Missing values go unnoticed. Test with `np.isnan`: `== np.nan` is never true.",
+                "max": "Python's `max` and `min` can stumble on NaN. Use `np.nanmax` and `np.nanmin`.",
+                "signs": "Some of your interval terms are negative. Take the absolute value of the gap.",
+                "equal": "Your term is 1 for equal values. It measures difference, so make it 0.",
+                "either": "You skip an asymmetric column if either row has 0. Skip it only if both do.",
+                "matches": "You skip the 1-1 matches of an asymmetric column. They count, with a term of 0.",
             }.items()
         },
     },

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,8 @@ by_hand = ValueTask(
             {
                 "These are the heights for complete linkage. Single linkage keeps the "
                 "smaller entry.": COMPLETE,
+                "You kept adding to one cluster. At every merge, search the whole matrix for its "
+                "smallest entry.": [1, 3, 5, 4],
             },
         ),
         "complete": Part(
@@ -162,6 +164,11 @@ whole = StepsTask(
             X, linkage, pick=max if linkage == "complete" else min
         ),
         "You stop one merge early. Go on until one cluster holds every row.": partial(merging, until=2),
+        "Only your first merge changes anything. Every round needs a fresh search: do you still hold the "
+        "least distance of the round before?": lambda X, linkage: islice(merging(X, linkage), 1),
+        "You yield only the finished tree. Put the `yield` inside the loop, after each merge.": (
+            lambda X, linkage: islice(merging(X, linkage), len(X) - 2, None)
+        ),
         "You relabel one row of the second cluster. All its rows must move.": partial(merging, whole=False),
         **{
             f"You always use {name} linkage. Pass `linkage` on to your distance function.": (
@@ -198,6 +205,8 @@ split_by_hand = ValueTask(
             'Give its members as letters, such as "pq". Who is farthest from the others, on average?',
             {
                 "That object walks out first. Now work out the excess of each of the others.": "t",
+                "p and q are the closest pair, but DIANA starts from the object with the largest mean "
+                "distance to the others. Add up each row.": "pq",
                 "That is the side that stays. Which side holds the object that walked out first?": "pqr",
                 "r is the close call. Its mean distance to the rest is over p and q alone, and the excess "
                 "must be positive.": "rst",
@@ -305,7 +314,7 @@ real_data = ValueTask(
     name="hierarchical/penguins",
     title="A tree of penguins",
     parts={
-        "labels": Part(
+        "penguin_labels": Part(
             partial(penguin_labels, "ward"),
             "Build a tree of `Z` for each linkage, cut it into three, and compare with the species.",
             {
