@@ -1,0 +1,203 @@
+"""A self-organizing map as it learns: the net over the data, or the map itself, painted in several ways."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from course_kit.player import Areas, Film, Frame, Key, Lines, Panel, Points, segments
+from course_kit.scenes.map_cells import ORANGE, Bitmaps, Board, Marks, on_panel
+from course_kit.scenes.map_views import VIEWS, Picture, painting
+from course_kit.scenes.planes import Plane, row_names
+from course_kit.scenes.recording import Run, scene
+from course_kit.scenes.words import count, number
+from course_lib.algorithms.map_grid import Grid
+from course_lib.algorithms.map_reading import SOMResult, read_map
+from course_lib.algorithms.self_organizing import SOMStep
+
+MOST_FRAMES = 160  # each frame holds every neuron, so a film of 600 would be megabytes
+MOST_PIXELS = 1024
+
+
+def thin(run: Run) -> None:
+    """Drop steps from the run itself, so that `play` counts what is shown."""
+    lists: list[list[Any]] = [run.steps, run.numbers, run.sources]
+    for entries in lists:
+        entries[:] = [entries[i] for i in kept(len(entries))]
+
+
+def kept(steps: int) -> list[int]:
+    """Which steps get a frame: the early ones most densely, since a map finds its order early."""
+    if steps <= MOST_FRAMES:
+        return list(range(steps))
+    return sorted({round(share**2 * (steps - 1)) for share in np.linspace(0, 1, MOST_FRAMES)})
+
+
+def input_name(run: Run, row: int) -> str:
+    names = row_names(run.data, run.names, len(run.steps[0].X))
+    return names[row] if names else f"row {row}"
+
+
+def film(run: Run, panels: list[Panel], draw: Callable[[SOMStep, SOMResult], Picture], **more: Any) -> Film:
+    frames = []
+    for step in run.steps:
+        state = read_map(step.X, step.weights, step.grid, run.arguments["winner"])
+        marks, remark = draw(step, state)
+        heading = {"start": "Start", "present": f"Presentation {step.t:,}", "epoch": f"Epoch {step.t}"}
+        caption = f"{what_happened(step, run)} {remark}".strip()
+        frames.append(Frame(marks, caption, heading[step.phase], state.quantization_error))
+    return Film(panels, frames, "Quantization error", **more)
+
+
+def what_happened(step: SOMStep, run: Run) -> str:
+    if step.radius is None:
+        init = run.arguments["init"]
+        where = (
+            {
+                "pca": "as a flat sheet along the data's principal components",
+                "random": "with small random weights round the mean of the data",
+                "samples": "on rows of the data, in no order",
+                "quadrant": "at random, above the mean in every column",
+            }[init]
+            if isinstance(init, str)
+            else "with the weights given"
+        )
+        return f"The map starts {where}."
+    radius = number(step.radius, 2)
+    if step.h is None or step.row is None or step.rate is None:
+        moved = np.linalg.norm(step.weights - step.before, axis=1).max()
+        return (
+            "Each neuron goes to a weighted mean of the inputs won by it and by those round it, "
+            f"at radius {radius}. "
+            f"The longest move is {number(moved, 2)}."
+        )
+    others = int(np.sum(step.h >= 0.1)) - 1
+    follow = (
+        f"{count(others, 'other')} {'follows' if others == 1 else 'follow'}" if others else "no other follows"
+    )
+    return (
+        f"Neuron {step.winner} wins {input_name(run, step.row)}, at rate {number(step.rate, 2)} and "
+        f"radius {radius}. It moves toward the input, and "
+        f"{follow}{' with h of 0.1 or more' * bool(np.any(step.h % 1))}."
+    )
+
+
+def order(state: SOMResult) -> str:
+    return f"The topographic error is {state.topographic_error:.0%}."
+
+
+def threads(grid: Grid) -> list[np.ndarray]:
+    """The neurons along each line of the net. A hexagonal net zigzags downward in two ways."""
+    numbers = np.arange(grid.size).reshape(grid.shape)
+    lines = [
+        line
+        for axis, side in enumerate(grid.shape)
+        for line in np.moveaxis(numbers, axis, -1).reshape(-1, side)
+    ]
+    if grid.kind == "hexagonal":
+        lines += list((numbers[:, 1:] - np.arange(grid.shape[0])[:, None] % 2).T)
+    return [line for line in lines if len(line) > 1]
+
+
+def net_places(plane: Plane, weights: np.ndarray) -> np.ndarray:
+    """Over a line of points the neurons are stacked by number, so that a fold shows as a zigzag."""
+    return plane.project(weights) + np.outer(np.linspace(0.25, 1.25, len(weights)), (0, plane.on_a_line))
+
+
+def net_marks(plane: Plane, weights: np.ndarray, grid: Grid) -> Marks:
+    xy = net_places(plane, weights)
+    size = float(np.clip(32 / np.sqrt(grid.size), 1.2, 6))
+    return {
+        "net": Lines([xy[line] for line in threads(grid)], 1.5 if grid.size <= 400 else 0.6, color=0),
+        "neurons": Points(xy, size, "circle", color=0, color_means=None),
+    }
+
+
+@scene(SOMStep, "net")
+def net(run: Run) -> Film:
+    """Each neuron at its weights, joined to the neurons next to it. Beside it, who follows the winner."""
+    thin(run)
+    grid, online = run.steps[0].grid, run.arguments["mode"] == "online"
+    everywhere = np.vstack([step.weights for step in run.steps])
+    plane = run.plane(include=everywhere, title="In the data's space", width=385 if online else 500)
+    plane.panel = replace(plane.panel, height=min(plane.panel.height + 60 * plane.on_a_line, 345))
+    board, data = Board(grid, 160, 190, "On the grid"), plane.points(alpha=0.45, size=0.8 * plane.size)
+
+    def draw(step: SOMStep, state: SOMResult) -> Picture:
+        marks: Marks = {"data": data} | net_marks(plane, step.weights, grid)
+        if online:
+            marks |= on_panel(
+                1, board.shaded(np.zeros(grid.size) if step.h is None else step.h, 0, 1, ORANGE, False)
+            )
+        if step.winner is not None:
+            x, w = plane.xy[step.row], net_places(plane, step.weights)[step.winner]
+            marks["pull"] = Lines(segments(w, x), 2, color=ORANGE, glide=False)
+            marks["input"] = Points([x], 7, "star", color=ORANGE, color_means=None, glide=False)
+            marks["winner"] = Points([w], 7, "circle", "ring", glide=False)
+            marks["winner on the grid"] = board.ringed(step.winner, panel=1)
+        return marks | plane.labels(), order(state)
+
+    legend = [Key("neuron", 0), Key("input", ORANGE, "star"), Key("winner", style="ring")] if online else []
+    panels = [plane.panel, board.panel][: 1 + online]
+    return film(run, panels, draw, legend=legend, values=plane.values, notes=plane.notes)
+
+
+@scene(SOMStep, "colors")
+def colors(run: Run) -> Film:
+    """Each cell in the color of its first three weights, read as red, green and blue."""
+    thin(run)
+    X, board = run.steps[0].X[:, :3], Board(run.steps[0].grid, 420, 350)
+    low, span = X.min(axis=0), np.ptp(X, axis=0)
+    if X.min() >= 0 and X.max() <= 255 and X.shape[1] == 3 and (X.max() <= 1 or X.max() > 127):
+        low, span = np.zeros(3), np.full(3, 1 if X.max() <= 1 else 255)
+    swatch = Board(Grid(1), 100, 120, "Input")
+
+    def paint(rows: np.ndarray) -> np.ndarray:
+        shares = (rows[:, :3] - low) / np.where(span > 0, span, 1)
+        return np.pad(shares, ((0, 0), (0, 3 - shares.shape[1])), constant_values=0.5)
+
+    def draw(step: SOMStep, state: SOMResult) -> Picture:
+        marks: Marks = {"cells": Areas(board.whole_cells, 1, color=paint(step.weights))}
+        if step.winner is not None:
+            marks["winner"] = replace(board.ringed(step.winner), style="badge", size=5)
+            marks["input"] = Areas(swatch.cells, color=paint(X[[step.row]]), panel=1)
+        return marks, order(state)
+
+    return film(run, [board.panel, swatch.panel][: 1 + (run.arguments["mode"] == "online")], draw)
+
+
+@scene(SOMStep, "patterns")
+def patterns(run: Run) -> Film:
+    """The input and the weights of the first neurons, each as a square picture, filled row by row."""
+    thin(run)
+    X, m = run.steps[0].X[:, :MOST_PIXELS], run.steps[0].grid.size
+    row = Bitmaps(["input", *(f"neuron {j}" for j in range(m))], X.shape[1], X.min(), X.max())
+
+    def draw(step: SOMStep, _: SOMResult) -> Picture:
+        x = np.full(X.shape[1], row.low) if step.row is None else X[step.row]
+        marks = row.marks(np.vstack([x, step.weights[:, :MOST_PIXELS]]))
+        if step.winner is not None and step.winner + 1 < len(row.names):
+            marks["winner"] = Areas(row.outlines[[step.winner + 1]], 5, color=ORANGE, alpha=0, glide=False)
+        return marks, ""
+
+    drawn = len(row.names) - 1, X.shape[1]
+    notes = (
+        []
+        if drawn == run.steps[0].weights.shape
+        else ["Drawing only {} neuron(s) and {} column(s).".format(*drawn)]
+    )
+    return film(run, [row.panel], draw, notes=notes)
+
+
+def register(view: str) -> None:
+    @scene(SOMStep, view)
+    def painted(run: Run, classes: Any = None) -> Film:
+        thin(run)
+        given = {"classes": classes, "names": run.names, "columns": run.columns}
+        panels, paint, legend = painting(view, run.data, run.steps[0].grid, (550, 350), **given)
+        return film(run, panels, lambda _, state: paint(state), legend=legend)
+
+
+for view in VIEWS:
+    register(view)
