@@ -5,7 +5,14 @@ from ipywidgets import Dropdown, FloatSlider
 import course_lib as cl
 from course_kit import play
 from course_kit.player import wire
-from course_kit.scenes.map_pictures import play_net, show_map, show_neighborhood, show_nets, show_patterns
+from course_kit.scenes.map_pictures import (
+    play_net,
+    show_layers,
+    show_map,
+    show_neighborhood,
+    show_nets,
+    show_patterns,
+)
 from course_kit.scenes.map_views import VIEWS
 from course_kit.scenes.self_organizing import MOST_FRAMES, threads
 from course_lib.algorithms.map_grid import Grid
@@ -71,13 +78,14 @@ def test_still_pictures():
     X = [0, 0, 0, 9, 9]
     result = cl.som(X, 3, init=[0, 5, 9], epochs=0)
     caption = show_map(X, result, *VIEWS, classes=list("abbcc")).frame.caption
-    assert "wins 3 inputs; 1 of 3 win none" in caption and "4 of 5 inputs" in caption
+    assert "wins 3 inputs, and 1 neuron wins none" in caption and "4 of 5 inputs" in caption
     assert "Quantization error: 0." in show_nets(X, {"": result}).frame.caption
     with pytest.raises(ValueError, match="classes="):
         show_map(X, result, "calibration")
 
 
-def test_patterns_and_a_net_of_ones_own():
+def test_layers_patterns_and_a_net_of_ones_own():
+    assert len(show_layers(3, (4,), (2, 3, 2)).frame.marks["links 1"].paths) == 36
     assert show_patterns({"a": [1, 0, 0, 0.5]}).frame.marks["pixels"].alpha.tolist() == [1, 0, 0, 0.5]
     steps = [cl.Step("present", centers=[[0], [w]]) for w in (2, 4)]
     assert [frame.objective for frame in play_net([0, 4], (2,), steps).film.frames] == [1, 0]

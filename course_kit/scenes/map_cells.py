@@ -73,7 +73,7 @@ class Board:
 
     def written(self, texts: Sequence[object]) -> Marks:
         """A word in each cell, if there is room."""
-        size = min(15, self.side * 0.8, 1.55 * self.pixels[0] / max(1, *(len(str(text)) for text in texts)))
+        size = min(15, self.side * 0.8, 1.35 * self.pixels[0] / max(1, *(len(str(text)) for text in texts)))
         return {"words": Text(self.xy, texts, size)} if size >= 9.5 else {}
 
     def ringed(self, neuron: int, **look: Any) -> Points:

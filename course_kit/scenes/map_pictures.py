@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from course_kit.player import Action, Film, Frame, Key, Lines, Panel, Player, Points
+from course_kit.player import Action, Film, Frame, Key, Lines, Panel, Player, Points, segments
 from course_kit.scenes.map_cells import ORANGE, Bitmaps, Board, Marks, on_panel
 from course_kit.scenes.map_views import VIEWS, painting
 from course_kit.scenes.planes import Plane
-from course_kit.scenes.self_organizing import kept, net_marks, order
+from course_kit.scenes.self_organizing import kept, net_marks, order, threads
 from course_kit.scenes.words import count, listed, number
 from course_lib import inputs
 from course_lib.algorithms.map_grid import Grid
@@ -77,6 +77,32 @@ def play_net(X: inputs.Data, shape: tuple[int, ...], steps: Iterable[Any]) -> Pl
             Frame(marks, order(state), f"Step {t + 1:,} of {len(history):,}", state.quantization_error)
         )
     return Player(lambda: plane.film(frames, objective="Quantization error"))
+
+
+def show_layers(d: int, *shapes: tuple[int, ...]) -> Player:
+    """For each shape, a network: d input nodes, each linked to every neuron of the map above them."""
+    sources = np.column_stack(
+        [np.linspace(-0.6, 0.6, inputs.whole_number(d, "d", least=1)), np.full(d, -1.3)]
+    )
+    marks: Marks = {}
+    panels: list[Panel] = []
+    for grid in map(Grid, shapes):
+        slant = np.array([(1, 0), (0.4, 0.45), (0, 1.7)])[: len(grid.shape)]
+        xy = (grid.positions - grid.positions.mean(axis=0)) @ slant
+        xy /= max(np.abs(xy * (1, 1.3)).max(), 1)
+        links = segments(np.tile(sources, (grid.size, 1)), np.repeat(xy, d, axis=0))
+        drawn: Marks = {
+            "links": Lines(links, 0.7, color="muted", alpha=0.45),
+            "grid": Lines([xy[line] for line in threads(grid)], 2.5, color=0),
+            "neurons": Points(xy, 7, color=0, color_means=None),
+            "inputs": Points(sources, 8, style="badge"),
+        }
+        marks |= on_panel(len(panels), drawn)
+        panels.append(
+            Panel((-1.15, 1.15), (-1.45, 0.9), title=str(grid.shape), axes=False, width=270, height=250)
+        )
+    legend = [Key("input node", style="ring"), Key("neuron", 0)]
+    return Player(lambda: Film(panels, [Frame(marks)], legend=legend))
 
 
 def show_patterns(patterns: Mapping[str, Any]) -> Player:

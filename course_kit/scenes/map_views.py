@@ -16,7 +16,7 @@ from course_lib.algorithms.map_grid import Grid
 from course_lib.algorithms.map_reading import SOMResult
 
 VIEWS = ("u-matrix", "hits", "calibration", "names", "components")
-MOST_PLANES = 8
+MOST_PLANES = 6
 MOST_NAMES = 40  # with more rows than this, a cell names one of its inputs and counts the rest
 
 Picture = tuple[Marks, str]  # the marks for one state of the map, and what to say about them
@@ -52,8 +52,8 @@ def ridges(state: SOMResult) -> str:
 def busiest(state: SOMResult) -> str:
     idle = int(np.sum(state.hits == 0))
     return (
-        f"The busiest neuron wins {count(int(state.hits.max()), 'input')}; "
-        f"{idle:,} of {state.grid.size:,} win none."
+        f"The busiest neuron wins {count(int(state.hits.max()), 'input')}, "
+        f"and {count(idle, 'neuron wins', 'neurons win')} none."
     )
 
 
@@ -81,13 +81,14 @@ def components(X: inputs.Data, grid: Grid, columns: Sequence[Any] | None) -> Pai
         raise ValueError(f"columns = {columns!r} will not do. Choose some of {headers}.")
     chosen = [headers.index(column) for column in (headers if columns is None else columns)][:MOST_PLANES]
     titles = [str(headers[j]) if inputs.columns(X) else f"column {j}" for j in chosen]
-    boards = [Board(grid, 215, 230 if len(chosen) <= 4 else 175, title, scale=True) for title in titles]
+    more = " Choose others with columns=." * (len(chosen) < len(headers))
+    boards = [Board(grid, 215 if len(chosen) <= 4 else 160, 210, title[:17], scale=True) for title in titles]
 
     def paint(state: SOMResult) -> Picture:
         marks: Marks = {}
         for panel, (board, weights) in enumerate(zip(boards, state.weights.T[chosen])):
             marks |= on_panel(panel, board.shaded(weights, weights.min(), weights.max(), ORANGE))
-        return marks, "The same map each time, shaded by the weights for one column."
+        return marks, f"Each picture is the same map, shaded by the weights for one column.{more}"
 
     return [board.panel for board in boards], paint, []
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from course_kit.player import Areas, Film, Frame, Key, Lines, Panel, Points, segments
+from course_kit.player import Areas, Film, Frame, Lines, Panel, Points, segments
 from course_kit.scenes.map_cells import ORANGE, Bitmaps, Board, Marks, on_panel
 from course_kit.scenes.map_views import VIEWS, Picture, painting
 from course_kit.scenes.planes import Plane, row_names
@@ -18,6 +18,12 @@ from course_lib.algorithms.self_organizing import SOMStep
 
 MOST_FRAMES = 160  # each frame holds every neuron, so a film of 600 would be megabytes
 MOST_PIXELS = 1024
+STARTS = {
+    "pca": "as a flat sheet along the data's principal components",
+    "random": "with small random weights round the mean of the data",
+    "samples": "on rows of the data, in no order",
+    "quadrant": "at random, above the mean in every column",
+}
 
 
 def thin(run: Run) -> None:
@@ -53,17 +59,7 @@ def film(run: Run, panels: list[Panel], draw: Callable[[SOMStep, SOMResult], Pic
 def what_happened(step: SOMStep, run: Run) -> str:
     if step.radius is None:
         init = run.arguments["init"]
-        where = (
-            {
-                "pca": "as a flat sheet along the data's principal components",
-                "random": "with small random weights round the mean of the data",
-                "samples": "on rows of the data, in no order",
-                "quadrant": "at random, above the mean in every column",
-            }[init]
-            if isinstance(init, str)
-            else "with the weights given"
-        )
-        return f"The map starts {where}."
+        return f"The map starts {STARTS[init] if isinstance(init, str) else 'with the weights given'}."
     radius = number(step.radius, 2)
     if step.h is None or step.row is None or step.rate is None:
         moved = np.linalg.norm(step.weights - step.before, axis=1).max()
@@ -72,6 +68,8 @@ def what_happened(step: SOMStep, run: Run) -> str:
             f"at radius {radius}. "
             f"The longest move is {number(moved, 2)}."
         )
+    if not step.rate:
+        return f"Neuron {step.winner} wins {input_name(run, step.row)}, but the rate is 0, so nothing moves."
     others = int(np.sum(step.h >= 0.1)) - 1
     follow = (
         f"{count(others, 'other')} {'follows' if others == 1 else 'follow'}" if others else "no other follows"
@@ -121,7 +119,7 @@ def net(run: Run) -> Film:
     grid, online = run.steps[0].grid, run.arguments["mode"] == "online"
     everywhere = np.vstack([step.weights for step in run.steps])
     plane = run.plane(include=everywhere, title="In the data's space", width=385 if online else 500)
-    plane.panel = replace(plane.panel, height=min(plane.panel.height + 60 * plane.on_a_line, 345))
+    plane.panel = replace(plane.panel, height=min(plane.panel.height + 60 * plane.on_a_line, 305))
     board, data = Board(grid, 160, 190, "On the grid"), plane.points(alpha=0.45, size=0.8 * plane.size)
 
     def draw(step: SOMStep, state: SOMResult) -> Picture:
@@ -138,9 +136,8 @@ def net(run: Run) -> Film:
             marks["winner on the grid"] = board.ringed(step.winner, panel=1)
         return marks | plane.labels(), order(state)
 
-    legend = [Key("neuron", 0), Key("input", ORANGE, "star"), Key("winner", style="ring")] if online else []
     panels = [plane.panel, board.panel][: 1 + online]
-    return film(run, panels, draw, legend=legend, values=plane.values, notes=plane.notes)
+    return film(run, panels, draw, values=plane.values, notes=plane.notes)
 
 
 @scene(SOMStep, "colors")
@@ -195,7 +192,9 @@ def register(view: str) -> None:
     def painted(run: Run, classes: Any = None) -> Film:
         thin(run)
         given = {"classes": classes, "names": run.names, "columns": run.columns}
-        panels, paint, legend = painting(view, run.data, run.steps[0].grid, (550, 350), **given)
+        panels, paint, legend = painting(
+            view, run.data, run.steps[0].grid, (600, 285) if view == "names" else (550, 340), **given
+        )
         return film(run, panels, lambda _, state: paint(state), legend=legend)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_kit.player import Action, Film, Frame, Key, Lines, Panel, Points, Table, Text, ellipses, segments
+from course_kit.player import Action, Film, Frame, Lines, Panel, Points, Table, Text, ellipses, segments
 from course_kit.scenes.map_cells import Marks
 from course_kit.scenes.planes import MOST_NAMED, MOST_POINTS, badges, row_names
 from course_kit.scenes.recording import Run, scene
@@ -141,7 +141,7 @@ def network(run: Run) -> Film:
         }
         if len(weights) <= 8:
             marks["weights"] = Text(
-                starts + 0.72 * (ends - starts),
+                starts + 0.68 * (ends - starts),
                 [number(w) for w in weights],
                 15,
                 halo=True,
@@ -166,7 +166,7 @@ def network(run: Run) -> Film:
     notes = (
         [] if drawn == (m, d) else [f"Drawing {drawn[0]} of {m:,} neurons, and {drawn[1]} of {d:,} inputs."]
     )
-    return Film([Panel((0, 1), (-0.02, 1.14), axes=False, width=480, height=235)], frames, notes=notes)
+    return Film([Panel((0, 1), (-0.02, 1.14), axes=False, width=500, height=220)], frames, notes=notes)
 
 
 def layer(k: int, x: float) -> np.ndarray:
@@ -227,13 +227,11 @@ def circle(run: Run) -> Film:
         seen.append(tips)
         frames.append(now.frame(marks))
     low, high = np.minimum(np.vstack(seen).min(axis=0), -1) - 0.22, np.vstack(seen).max(axis=0) + 0.22
-    panel = Panel((low[0], high[0]), (low[1], high[1]), equal=True, width=430, height=330)
+    panel = Panel((low[0], high[0]), (low[1], high[1]), equal=True, width=470, height=300)
     notes = ["The inputs are drawn at length 1."] * (by_dot and not np.allclose(np.linalg.norm(X, axis=1), 1))
     notes += [f"Drawing the first two of {X.shape[1]:,} columns."] * (X.shape[1] > 2)
     notes += [f"Drawing the first {MOST_POINTS:,} inputs."] * (len(X) > MOST_POINTS)
-    return Film(
-        [panel], frames, legend=[Key("input", "muted"), Key("the one presented", shape="star")], notes=notes
-    )
+    return Film([panel], frames, notes=notes)
 
 
 def flat(vectors: np.ndarray) -> np.ndarray:

@@ -280,7 +280,7 @@ def qualities(weights: Any) -> tuple[bool, bool] | None:
     if weights is None or weights.shape != (64, 6) or not np.all(np.abs(weights) < 1e6):
         return None
     result = cl.som(cars(), (8, 8), init=weights, epochs=0)
-    return result.quantization_error < 0.8, result.topographic_error < 0.1
+    return result.quantization_error < 0.8, result.topographic_error < 0.15
 
 
 real_data = ValueTask(
