@@ -9,6 +9,7 @@ from course_lib.algorithms.k_means import kmeans
 from course_lib.algorithms.k_medoids import pam
 from course_lib.algorithms.mixture import em
 from course_lib.algorithms.seeding import kmeans_plus_plus
+from course_lib.algorithms.self_organizing import som
 from course_lib.proximity.mixed_types import gower
 from course_lib.proximity.pairwise import distances
 from course_lib.proximity.scaling import standardize
@@ -32,6 +33,7 @@ __all__ = [
     "kmeans_plus_plus",
     "objective",
     "pam",
+    "som",
     "standardize",
     "validity",
 ]
