@@ -23,7 +23,7 @@ from ipywidgets import IntSlider, interact
 import course_lib as cl
 from course_kit import play
 
-X, _ = cl.data.blobs({n}, k=5, spread=2.5)
+X, _ = cl.data.blobs({n}, k=4, spread=3.5)
 
 @functools.lru_cache(maxsize=1)
 def run(k):
@@ -60,7 +60,10 @@ TIMER = """async (cell, [name, value]) => {
         readout.textContent = value;
         readout.dispatchEvent(new Event("blur"));
     }
-    while (!picture() || picture() === before) await new Promise((next) => setTimeout(next));
+    while (!picture() || picture() === before) {
+        if (performance.now() - start > 10000) throw new Error(`${name} = ${value} changed nothing`);
+        await new Promise((next) => setTimeout(next));
+    }
     if (player) player.stage.views[0].canvas.getContext("2d").getImageData(0, 0, 1, 1);  // finish painting
     else await cell.querySelector("img").decode();
     await frame();
@@ -78,7 +81,7 @@ def measure(lab: Lab, folder: Path, n: int) -> None:
     ours.locator("[live]").wait_for()
     theirs.locator("img").wait_for()
     for name, what, values in [
-        ("step", "a step, ms", range(2, 13)),
+        ("step", "a step, ms", range(2, 11)),
         ("k", "a change of k, ms", range(14, 3, -1)),
     ]:
         times: list[list[float]] = [[], []]

@@ -92,7 +92,9 @@ def add_axes(figure: Figure, panel: Panel, x: float = 0, y: float = 0) -> Axes:
     ax = figure.add_axes(tuple(box), facecolor="none")
     for axis, ticks, length in zip((ax.xaxis, ax.yaxis), (panel.xticks, panel.yticks), panel.box[2:]):
         if ticks is None:
-            axis.set_major_locator(MaxNLocator(max(3, int(length / 42)), steps=[1, 2, 5, 10]))
+            axis.set_major_locator(
+                MaxNLocator(max(5, int(length / 42)) if length > 150 else 3, steps=[1, 2, 5, 10])
+            )
         else:
             axis.set_ticks([position for position, _ in ticks], [text for _, text in ticks])
     xlim, ylim = panel.from_unit([[0, 0], [1, 1]]).T

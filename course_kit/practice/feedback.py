@@ -54,11 +54,16 @@ def shape_fault(got: Any, expected: Any) -> str | None:
     if b is None or (a is not None and a.shape == b.shape):
         return None
     if a is None:
-        return (
-            f"Expected {form(b.shape)}, but received a {type(got).__name__} that is not one block of numbers."
-        )
+        return f"Expected {form(b.shape)}, but received {oddity(got)}."
     turned = " Rows and columns may be swapped." if a.ndim == 2 and a.shape == b.shape[::-1] else ""
     return f"Expected {form(b.shape)}, but received {form(a.shape)}.{turned}"
+
+
+def oddity(value: Any) -> str:
+    """What something is, given that it is no block of numbers."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return "a sequence whose parts differ in length or are not all numbers"
+    return "text" if isinstance(value, str) else f"a {type(value).__name__}"
 
 
 def form(shape: tuple[int, ...]) -> str:
@@ -73,7 +78,7 @@ def written(value: Any) -> str:
     if array is None:
         return textwrap.shorten(repr(value), 200)
     if np.asarray(value).dtype.kind == "b":
-        return str(np.asarray(value).tolist())
+        return np.array2string(np.asarray(value), separator=", ", threshold=40, edgeitems=4)
     digits: Any = {"float_kind": lambda x: f"{x:.{6 if abs(x) < 1e4 else 12}g}"}
     return np.array2string(
         array, separator=", ", formatter=digits, threshold=40, edgeitems=4, max_line_width=90
