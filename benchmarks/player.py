@@ -49,7 +49,7 @@ plt.close()
 TIMER = """async (cell, [name, value]) => {
     const frame = () => new Promise(requestAnimationFrame);
     const player = cell.querySelector("[data-course-player]");
-    const picture = () => (player ? player.stage.frame : cell.querySelector("img")?.src);
+    const picture = () => (player ? player.stage.frame : cell.querySelector(".jp-RenderedImage img")?.src);
     const [before, start] = [picture(), performance.now()];
     if (player) {
         const slider = player.shadowRoot.querySelector(`input[aria-label="${name}" i]`);
@@ -58,14 +58,14 @@ TIMER = """async (cell, [name, value]) => {
     } else {
         const readout = cell.querySelectorAll(".widget-readout")[name === "k" ? 0 : 1];
         readout.textContent = value;
-        readout.dispatchEvent(new Event("blur"));
+        readout.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", keyCode: 13, bubbles: true }));
     }
     while (!picture() || picture() === before) {
-        if (performance.now() - start > 10000) throw new Error(`${name} = ${value} changed nothing`);
+        if (performance.now() - start > 10000) throw new Error(`${player ? "ours" : "peer"}: no new picture`);
         await new Promise((next) => setTimeout(next));
     }
     if (player) player.stage.views[0].canvas.getContext("2d").getImageData(0, 0, 1, 1);  // finish painting
-    else await cell.querySelector("img").decode();
+    else await cell.querySelector(".jp-RenderedImage img").decode();
     await frame();
     return performance.now() - start;
 }"""
@@ -79,7 +79,7 @@ def measure(lab: Lab, folder: Path, n: int) -> None:
     lab.run_all()
     ours, theirs = lab.cell("player = play"), lab.cell("@interact")
     ours.locator("[live]").wait_for()
-    theirs.locator("img").wait_for()
+    theirs.locator(".jp-RenderedImage img").wait_for()
     for name, what, values in [
         ("step", "a step, ms", range(2, 11)),
         ("k", "a change of k, ms", range(14, 3, -1)),
