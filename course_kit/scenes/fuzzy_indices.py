@@ -59,7 +59,8 @@ def standing(step: RowsStep, is_last: bool) -> str:
     read, value = step.terms[: step.rows.stop], number(step.value, 3)
     scope = "of all" if is_last else "so far"
     if step.phase == "smallest":
-        return f"The largest such value {scope} is {number(read.max(), 3)}, and 1 less that is {value}."
+        worst = number(read.max(), 3)
+        return f"The largest such value {scope} is {worst}, so the index is 1 − {worst} = {value}."
     n, k = step.memberships.shape
     scaled = f" Divided by 1 − {k}/{n}, that is {value}." if step.value != read.mean() else ""
     return f"The mean {scope} is {number(read.mean(), 3)}.{scaled}"

@@ -123,6 +123,7 @@ memberships = FunctionTask(
         ),
         "You ignore m: your exponent is always 2, which is right only for m = 2.": by_power(lambda m: -2),
         "Your exponent is 2/m - 1. Put brackets round m - 1.": by_power(lambda m: 1 - 2 / m),
+        "Your exponent is -2/m - 1. Put brackets round m - 1.": by_power(lambda m: -2 / m - 1),
         "Your exponent is 2(m-1). Divide by m - 1; do not multiply.": by_power(lambda m: -2 * (m - 1)),
         "You are using the wrong metric: Manhattan distance, where the straight line is needed.": by_power(
             lambda m: -2 / (m - 1), "cityblock"
@@ -186,13 +187,14 @@ def alternate(
     tol: float,
     size: Callable[[np.ndarray], Any] = np.max,
     rounds: int = 500,
+    change: Callable[[np.ndarray], np.ndarray] = np.abs,
 ) -> Iterator[cl.Step]:
     """The student's algorithm, with a place for each of its usual faults."""
     U = None
     for _ in range(rounds):
         old, U = U, right_memberships(X, centers, m)
         yield cl.Step("memberships", memberships=U, centers=centers, labels=U.argmax(1))
-        if old is not None and size(np.abs(U - old)) <= tol:
+        if old is not None and size(change(U - old)) <= tol:
             return
         centers = right_centers(X, U, m)
         yield cl.Step("centers", memberships=U, centers=centers, labels=U.argmax(1))
@@ -207,6 +209,9 @@ def run_cases(rng: np.random.Generator) -> Iterator[Case]:
     }
     for n, d, k, m, tol in [(8, 1, 2, 3.0, 0.01), (30, 3, 3, 1.5, 0.001), (80, 2, 4, 2.0, 0.0005)]:
         yield {"X": rng.uniform(0, 10, (n, d)), "centers": rng.uniform(3, 7, (k, d)), "m": m, "tol": tol}
+    line = floats([0], [1], [3], [6], [7], [10])
+    for last in 9, 4:  # the last change above tol is a fall, then a rise
+        yield {"X": line, "centers": floats([0.5], [2.5], [last]), "m": 2.0, "tol": 0.02}
 
 
 def state(step: Any) -> np.ndarray:
@@ -236,6 +241,12 @@ whole = StepsTask(
         "You add the changes up. Compare only the largest with tol.": partial(alternate, size=np.sum),
         "You compare the norm of all the changes with tol. Compare only the largest.": partial(
             alternate, size=np.linalg.norm
+        ),
+        "You look only at memberships that rise. Take the absolute value of each change.": partial(
+            alternate, change=np.positive
+        ),
+        "You look only at memberships that fall. Take the absolute value of each change.": partial(
+            alternate, change=np.negative
         ),
         "You do not pass m on: your run always uses m = 2.": lambda X, C, m, tol: alternate(X, C, 2, tol),
     },

@@ -221,7 +221,7 @@ entropy = FunctionTask(
     mistakes={
         "A membership of 0 gives you 0 times minus infinity, which is nan. "
         "It should add nothing.": lambda U: -(U * np.log(U)).sum() / len(U),
-        "You use logarithms to base 2. This index is in nats: use `np.log`.": lambda U: (
+        "You use logarithms to base 2. This task asks for natural ones: use `np.log`.": lambda U: (
             entr(U).sum() / len(U) / np.log(2)
         ),
         "The minus sign is missing. Logarithms of memberships are negative.": lambda U: (
@@ -264,13 +264,20 @@ mend = FunctionTask(
     mistakes={
         message: partial(broken_xie_beni, faults=faults)
         for faults, message in {
-            "d": "The smallest distance between centers comes out as 0, whatever the centers are.",
+            "d": "The smallest distance between centers is always 0. Print `between` to see why.",
             "se": (
-                "The result is finite now. But it changes with the units of X, and it does not change with m."
+                "The result is finite now. But it changes with the units of X, and not with m. "
+                "Compare each exponent with the lecture's formula."
             ),
-            "s": "J is right now. But the result still changes with the units of X, which Xie-Beni does not.",
-            "e": "The separation is right now. But the result does not depend on m, and it should.",
+            "s": "J is right now. But the result still changes with the units of X. "
+            "J is in squared units: is the separation?",
+            "e": "The separation is right now. But the result does not depend on m. Look at J.",
         }.items()
+    }
+    | {
+        "You always square the memberships. Raise them to the power m.": lambda X, U, centers, m: (
+            broken_xie_beni(X, U, centers, 2, "")
+        )
     },
     hints=[
         "Print `between`. Which of its entries are no distance between two different centers?",
@@ -304,7 +311,10 @@ real_data = ValueTask(
             same_count,
         ),
         "k_davies_bouldin": Part(
-            2, "For Davies-Bouldin, smaller is better. Give the k with the smallest.", {}, same_count
+            2,
+            "For Davies-Bouldin, smaller is better. Give the k with the smallest.",
+            {"That is a position in your list. Give the k that stands there.": 0},
+            same_count,
         ),
         "misfits": Part(
             lambda: np.count_nonzero(cl.validity.silhouette_widths(*flowers()) < 0),
