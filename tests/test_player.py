@@ -165,3 +165,12 @@ def test_misuse_is_explained(call, message):
 
 def test_a_thinned_run_keeps_its_last_merges():
     assert record(cl.agnes, [cl.data.uniform(900)[0]], {}, {}).numbers[-15:] == list(range(885, 900))
+
+
+def test_a_legend_that_holds_for_one_panel_names_it():
+    words = ["a", "a", "a", "b", "b", "b"]
+    assert [key.text for key in compare(SIX, {"x": words, "y": words[::-1]}).film.legend] == ["a", "b"]
+    assert [key.text for key in compare(SIX, {"x": words, "y": [1, 1, 1, 0, 0, 0]}).film.legend] == [
+        "x: a",
+        "x: b",
+    ]

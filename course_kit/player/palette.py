@@ -46,7 +46,8 @@ def shape_numbers(shape: object, color: object) -> np.ndarray:
 
 
 def is_labels(color: object) -> bool:
-    return np.ndim(np.asarray(color)) < 2 and np.asarray(color).dtype.kind in "iub"
+    values = np.asarray(color)
+    return values.ndim < 2 and values.dtype.kind in "iub"
 
 
 def rgb(color: object) -> np.ndarray:

@@ -46,6 +46,8 @@ def ask(
     """Show a question. The right option (counted from 0), the reason and the outcome appear on committing."""
     if answer not in range(len(options)):
         raise ValueError(f"answer = {answer!r} names no option. Give a number from 0 to {len(options) - 1}.")
+    if not isinstance(outcome, Player | None):
+        raise ValueError(f"outcome is a {type(outcome).__name__}. Give a player, from play, show or curves.")
     return Prediction(question, options, answer, why, outcome)
 
 

@@ -40,7 +40,7 @@ def supervised(work: Callable[..., Any], case: Mapping[str, Any]) -> Any:
         module = str(frame.f_globals.get("__name__"))
         if module.startswith(OFF_LIMITS):
             raise Halt(
-                f"Your code hands the work to {module.partition('.')[0]}'s `{frame.f_code.co_name}`. "
+                f"Your code hands the work to {module.partition('.')[0]}. "
                 "The point of this task is to write it yourself; NumPy is all that it needs."
             )
         return on_line if is_students(module) else None

@@ -31,7 +31,7 @@ def compare(X: inputs.Data, clusterings: Mapping[str, Any], *, caption: str = ""
     sizes = panel_size(len(clusterings))
     panels = []
     marks: dict[str, Mark] = {}
-    legend: dict[str, Key] = {}
+    keys: dict[str, list[str]] = {}  # for each panel that has labels, those that are words
     values: dict[str, np.ndarray] = {}
     notes: list[str] = []
     for number, (title, clustering) in enumerate(clusterings.items()):
@@ -48,13 +48,21 @@ def compare(X: inputs.Data, clusterings: Mapping[str, Any], *, caption: str = ""
         drawn = clustering_marks(plane, labels, centers, number)
         points: Any = drawn[f"points {number}"]
         points = replace(points, size=plane.size * (sizes[0] / 500) ** 0.5)
-        if labels is not None and (kinds := inputs.partition(labels)[0]).dtype.kind not in "iuf":
-            legend |= {str(kind): key(str(kind), label) for label, kind in enumerate(kinds)}
-            points = replace(points, color_means=None)
+        if labels is not None:
+            kinds = inputs.partition(labels)[0]
+            keys[title] = [] if kinds.dtype.kind in "iuf" else [str(kind) for kind in kinds]
+            points = replace(points, color_means=None if keys[title] else "cluster")
         marks |= drawn | {f"points {number}": replace(points, rows=None) if isinstance(X, dict) else points}
         values, notes = plane.values, plane.notes
-    film = Film(panels, [Frame(marks, caption)], legend=list(legend.values()), values=values, notes=notes)
+    film = Film(panels, [Frame(marks, caption)], legend=legend_of(keys), values=values, notes=notes)
     return Player(lambda: film)
+
+
+def legend_of(keys: dict[str, list[str]]) -> list[Key]:
+    """One legend if it holds for every panel; otherwise each entry names its panel."""
+    if len(set(map(tuple, keys.values()))) == 1:
+        return [key(word, label) for label, word in enumerate(next(iter(keys.values())))]
+    return [key(f"{title}: {word}", label) for title in keys for label, word in enumerate(keys[title])]
 
 
 def panel_size(count: int) -> tuple[int, int]:
@@ -81,8 +89,10 @@ def curves(
         rows = np.flatnonzero(np.isfinite(y))
         xy, panel = np.column_stack([xs, y])[rows], label if ylabel is None else 0
         marks[f"line {name}"] = Lines([xy], width=2, color=label, panel=panel)
-        if len(xs) <= 60:
-            marks[f"dots {name}"] = Points(xy, 4.5, rows=rows, color_means=None, color=label, panel=panel)
+        some = slice(None, None, 1 if len(xs) <= 60 else len(xs) // 12)  # shapes tell the lines apart
+        marks[f"dots {name}"] = Points(
+            xy[some], 4.5, rows=rows[some], color_means=None, color=label, panel=panel
+        )
     legend = [key(name, label) for label, name in enumerate(columns)] if len(columns) > len(panels) else []
     film = Film(panels, [Frame(marks)], legend=legend, values={xlabel or "x": xs} | columns)
     return Player(lambda: film)

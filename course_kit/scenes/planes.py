@@ -128,11 +128,10 @@ class Plane:
 
     def rings(self, rows: ArrayLike, **look: Any) -> Points:
         """Rings round some rows, given by number or as a mask."""
-        chosen = np.intersect1d(
-            np.arange(len(self.xy))[np.asarray(rows) if np.size(rows) else []], self.drawn
-        )
+        chosen = np.zeros(len(self.xy), dtype=bool)
+        chosen[np.asarray(rows) if np.size(rows) else []] = True
         look = {"size": 1.4 * self.size + 2, "style": "ring", "glide": False, **look}
-        return Points(self.xy[chosen], **look)
+        return Points(self.shown[chosen[self.drawn]], **look)
 
     def labels(self, panel: int = 0, centers: ArrayLike | None = None) -> dict[str, Mark]:
         """The names of the rows, if they have names and are few. One that would touch a center goes below."""
