@@ -216,6 +216,7 @@ batch = FunctionTask(
     hints=[
         "Find all the winners first, with the old weights.",
         "`H[winners]` has a row for each input and a column for each neuron: the h of the formula.",
+        "Each neuron's row is divided by its own sum of h. `sums[:, None]` stands the sums up as a column.",
         "`np.average(X, axis=0, weights=...)` takes a weighted mean. Which column does neuron j need?",
     ],
 )
@@ -226,6 +227,11 @@ def topographic_error(
 ) -> float:
     first, second = (sign * cdist(X, weights)).argsort(axis=1)[:, :2].T
     return float(Grid(shape if on_grid else len(weights)).apart(first, second).mean())
+
+
+def without_diagonals(X: np.ndarray, weights: np.ndarray, shape: Shape) -> float:
+    first, second = Grid(shape).positions[cdist(X, weights).argsort(axis=1)[:, :2].T]
+    return float(np.mean(np.abs(first - second).sum(axis=1) > 1))
 
 
 def error_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -254,6 +260,9 @@ mend = FunctionTask(
         ),
         "You have the right two neurons, but neighbors on the grid need not have "
         "neighboring numbers.": partial(topographic_error, on_grid=False),
+        "Neurons that touch at a corner are neighbors too. Test the rows and the columns separately.": (
+            without_diagonals
+        ),
     },
     hints=[
         "Print `distances[first]` beside `distances.min()`.",

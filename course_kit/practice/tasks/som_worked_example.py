@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ by_hand = ValueTask(
                     (0, 5),
                     (3.5, 1),
                 ],
+                "You gave B to neuron 0. It meets the weights as A left them.": [(0.75, 4), (7, 3)],
                 "You moved both neurons. Only the winner learns.": [(1.5, 3.0625), (6, 2.5)],
                 "You added a quarter of x. Add a quarter of x - w.": [(0, 5), (9.75, 4.25)],
             },
@@ -99,6 +101,9 @@ present = FunctionTask(
         "Neuron 0 always wins. Do you get one distance for each neuron, or one in all?": partial(
             presented, compete=lambda *_: 0
         ),
+        "You sum down the columns. One distance for each neuron is a sum along each row, axis=1.": partial(
+            presented, compete=lambda x, W: ((x - W) ** 2).sum(axis=0).argmin() % len(W)
+        ),
         "The winner moves away from the input. The arrow from w to x is x - w.": partial(
             presented, move=lambda w, x, rate: toward(w, x, -rate)
         ),
@@ -129,6 +134,12 @@ def turn_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 turned = partial(presented, compete=most_aligned, move=lambda w, x, rate: unit(w + rate * x))
 
+
+def turn_and_scale_all(x: np.ndarray, weights: np.ndarray, rate: float) -> np.ndarray:
+    new = turned(x, weights, rate, move=lambda w, x, rate: w + rate * x)
+    return new / np.linalg.norm(new)
+
+
 turn = FunctionTask(
     name="som/turn",
     title="The dot product rule",
@@ -146,6 +157,9 @@ turn = FunctionTask(
         ),
         "You divide by the sum of the entries. The length is the root of the sum of their squares.": partial(
             turned, move=lambda w, x, rate: (w + rate * x) / (w + rate * x).sum()
+        ),
+        "You divide the whole array by one length. Scale the winner's row alone, by its own length.": (
+            turn_and_scale_all
         ),
         "You divide by the squared length. Take its root first.": partial(
             turned, move=lambda w, x, rate: (w + rate * x) / ((w + rate * x) ** 2).sum()
@@ -210,6 +224,9 @@ whole = StepsTask(
         ),
         "Your T is the number of epochs. It should be the number of presentations.": partial(
             training, fallen=lambda t, n, T: t * n / T
+        ),
+        "You yield once for each epoch. Move the `yield` into the loop over the rows.": lambda X, *rest: (
+            islice(training(X, *rest), len(X) - 1, None, len(X))
         ),
         "Each presentation begins from the starting weights. Keep what `present` returns.": partial(
             training, remember=False
