@@ -101,7 +101,7 @@ def endless_generator(X, centers):
         ("whole", lambda X, C: assign(X, C), "not a generator yet"),
         ("whole", lambda X, C: (yield assign(X, C)), "Every step must be like"),
         ("by_hand", {"labels": [0, 0, 0, 1, 1], "centers": [(9, 2), (2, 2)], "sse": 18}, "differently"),
-        ("penguins", cl.kmeans([0, 1], 2), r"whole KMeansResult.*`\.labels`"),
+        ("penguins", cl.kmeans([0, 1], 2), r"whole KMeansResult. Hand in just the field"),
         ("assign", lambda X, C: 1 if X == X else 0, "np.array_equal"),
         ("whole", endless_generator, "still going after 2,000 steps"),
         (

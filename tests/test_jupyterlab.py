@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from lab import Lab, course_server, drag
+from lab import Lab, course_server, drag, position
 
 LECTURES = sorted(path.name for path in Path(__file__).parents[1].glob("notebooks/*.ipynb"))
 FAULTS = '[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type="application/vnd.jupyter.error"]'
@@ -139,6 +139,17 @@ def test_drawing_points(lab):
     wait_for(player, "#caption", "converged")
     player.get_by_role("button", name="First").click()
     wait_for(player, "#caption", "None of the 13 points")
+
+
+def test_clicking_points(lab):
+    lab.open("notebooks/07_dbscan.ipynb")
+    lab.run_all()
+    player = live(lab.player("pair=(4, 8)"))
+    targets = player.evaluate("p => [...p.stage.frame.marks].find(([, mark]) => mark.gesture === 'click')[0]")
+    for row in (0, 3):
+        lab.page.mouse.click(*position(player, targets, row))
+        wait_for(player, '#player[aria-busy="false"]')
+    wait_for(player, "#table", "A → D")
 
 
 @pytest.mark.parametrize("lecture", LECTURES)

@@ -174,3 +174,26 @@ def test_a_legend_that_holds_for_one_panel_names_it():
         "x: a",
         "x: b",
     ]
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments"),
+    [
+        (cl.kmeans, {"k": 2}),
+        (cl.pam, {"k": 2}),
+        (cl.agnes, {}),
+        (cl.diana, {}),
+        (cl.dbscan, {"eps": 1, "min_pts": 3}),
+        (cl.em, {"k": 2}),
+        (cl.fcm, {"k": 2}),
+        (cl.som, {"shape": (3, 3)}),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_every_method_runs_on_a_drawing_as_it_grows(method, arguments):
+    drawing, rng = Sketch(), np.random.default_rng(0)
+    player = play(method, drawing, **arguments)
+    for stroke in (1, 1, 1, 6, 40):
+        player.act("pen 0", 0, rng.uniform(1, 6, (stroke, 2)))
+        assert player.error == "" and "pen 0" in player.frame.marks
+    assert len(drawing.value) == 49 and len(player.film.frames) > 2

@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -39,7 +39,7 @@ class Panel:
         """Left, bottom, width and height of the plotting area, in pixels."""
         left, bottom, right, top = 4.0, 4.0, 4.0, 28 if self.title else 4
         if self.axes:
-            automatic = max(4, *(min(len(f"{y:.0f}"), 7) for y in self.ylim))
+            automatic = max(4, digits(self.ylim))
             longest = automatic if self.yticks is None else max((len(t) for _, t in self.yticks), default=0)
             left += 8 * longest + (8 if longest else 0) + (24 if self.ylabel else 0)
             bottom += (0 if self.xticks == () else 22) + (22 if self.xlabel else 0)
@@ -63,6 +63,11 @@ class Panel:
     def from_unit(self, fractions: ArrayLike) -> np.ndarray:
         corner, span = self.window
         return corner + np.asarray(fractions, dtype=float) * span
+
+
+def digits(limits: Iterable[float]) -> int:
+    """About how many characters the ticks between these limits have."""
+    return min(7, max(len(f"{limit:.0f}") for limit in limits))
 
 
 @contextmanager
@@ -90,14 +95,15 @@ def add_axes(figure: Figure, panel: Panel, x: float = 0, y: float = 0) -> Axes:
     """Draw the empty panel with its bottom left corner at pixel (x, y) of the figure."""
     box = np.add(panel.box, (x, y, 0, 0)) / np.tile(figure.get_size_inches() * DPI, 2)
     ax = figure.add_axes(tuple(box), facecolor="none")
-    for axis, ticks, length in zip((ax.xaxis, ax.yaxis), (panel.xticks, panel.yticks), panel.box[2:]):
+    xlim, ylim = panel.from_unit([[0, 0], [1, 1]]).T
+    across, upward = panel.box[2:]
+    room = across / max(42, 14 + 9 * digits(xlim)), max(upward / 42, 5 * (upward > 150))  # for so many ticks
+    for axis, ticks, count in zip((ax.xaxis, ax.yaxis), (panel.xticks, panel.yticks), room):
         if ticks is None:
-            axis.set_major_locator(
-                MaxNLocator(max(5, int(length / 42)) if length > 150 else 3, steps=[1, 2, 5, 10])
-            )
+            axis.set_major_locator(MaxNLocator(max(3, int(count)), steps=[1, 2, 5, 10]))
         else:
             axis.set_ticks([position for position, _ in ticks], [text for _, text in ticks])
-    xlim, ylim = panel.from_unit([[0, 0], [1, 1]]).T
+    ax.spines["left"].set_visible(panel.yticks != ())
     ax.set(xlim=xlim, ylim=ylim, xlabel=panel.xlabel, ylabel=panel.ylabel)
     ax.set_title(panel.title, y=1, pad=9)
     if not panel.axes:

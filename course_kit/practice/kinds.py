@@ -48,9 +48,7 @@ class Part:
         if got is None or got is ...:
             return "Not filled in yet. Replace the `...` with your answer, and run that cell again."
         if isinstance(got, Summary):
-            return (
-                f"That is a whole {type(got).__name__}. Hand in just the field asked for, such as `.labels`."
-            )
+            return f"That is a whole {type(got).__name__}. Hand in just the field that the task asks for."
         expected = value_of(self.expected)
         if self.same(got, expected):
             return None

@@ -109,6 +109,6 @@ def measured(name: str, ends: np.ndarray, text: str, dashed: bool = False) -> di
     """A line between two places, with its length written above it, or below if it is dashed."""
     across, up = ends[1] - ends[0]
     tilt = np.arctan2(up * np.copysign(1, across), abs(across)) + np.pi * dashed  # two lines may meet
-    offset = float(-(10 + 5 * len(text)) * np.sin(tilt)), float(16 * np.cos(tilt))
+    offset = float(-(16 + 5 * len(text)) * np.sin(tilt)), float(20 * np.cos(tilt))
     length = Text(ends.mean(axis=0), [text], 15, offset=offset, bold=True, halo=True, glide=False)
     return {name: Lines([ends], 2.5, dashed=dashed, glide=False), f"{name} length": length}

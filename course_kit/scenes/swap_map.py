@@ -53,7 +53,7 @@ class Trial:
 def map_of(run: Run, **size: int) -> Plane:
     """The plane, with room above it for a key, and round a few points for their labels."""
     plane = run.plane(title=" ", **size)
-    if len(plane.xy) <= FEW:
+    if len(plane.xy) <= FEW and not run.limits:
         limits = np.array([plane.panel.xlim, plane.panel.ylim])
         xlim, ylim = map(tuple, (limits + np.outer(np.ptp(limits, axis=1), (-0.07, 0.07))).tolist())
         plane.panel = replace(plane.panel, xlim=xlim, ylim=ylim)
