@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from course_kit.player import Areas, Film, Frame, Lines, Mark, Player, Points, Text, boxes, segments
-from course_kit.scenes.dendrograms import Dendrogram, braced, called, clipped, closing, figures, staged
+from course_kit.scenes.dendrograms import Dendrogram, braced, called, closing, figures, staged
 from course_kit.scenes.loops import MOST_LOOPED, arches, cluster_marks
 from course_kit.scenes.planes import Plane
 from course_kit.scenes.recording import Run, scene
-from course_kit.scenes.words import count, number
+from course_kit.scenes.words import clipped, count, number
 from course_lib import inputs
 from course_lib.algorithms.agglomerative import ON_SQUARES, AgnesStep, agnes
 

@@ -209,10 +209,6 @@ def called(row: int, plane: Plane) -> str:
     return f"point {name}" if (name := plane.name(row))[:1].isdigit() else name
 
 
-def clipped(text: str, letters: int) -> str:
-    return text if len(text) <= letters else text[: letters - 1] + "…"
-
-
 def figures(values: np.ndarray, letters: int) -> list[str]:
     """Three digits each, or as many decimals as there is room for."""
     places = 2 - int(np.floor(np.log10(np.abs(values).max() or 1)))

@@ -24,7 +24,7 @@ from course_kit.player.palette import rgb
 from course_kit.scenes.listing import source_at
 from course_kit.scenes.planes import Plane, row_names
 from course_kit.scenes.recording import Run, scene
-from course_kit.scenes.words import count, listed, number
+from course_kit.scenes.words import clipped, count, listed, number
 from course_lib.proximity.metrics import Metric
 from course_lib.proximity.pairwise import BAND, PairStep
 
@@ -243,7 +243,3 @@ def short(cell: object, digits: int = 3) -> str:
     if isinstance(cell, Real) and not isinstance(cell, bool):
         return "missing" if np.isnan(float(cell)) else number(float(cell), digits)
     return "missing" if cell is None else str(cell)
-
-
-def clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else text[:most] if most < 6 else text[: most - 1] + "…"

@@ -3,11 +3,11 @@
 import numpy as np
 
 from course_kit.player import Areas, Film, Frame, Lines, Mark, Points, Text, boxes, segments
-from course_kit.scenes.dendrograms import Dendrogram, braced, called, clipped, closing, figures, staged
+from course_kit.scenes.dendrograms import Dendrogram, braced, called, closing, figures, staged
 from course_kit.scenes.loops import arches, cluster_marks, loops
 from course_kit.scenes.planes import Plane
 from course_kit.scenes.recording import Run, scene
-from course_kit.scenes.words import count, number
+from course_kit.scenes.words import clipped, count, number
 from course_lib.algorithms.divisive import DianaStep
 
 MOST_IN_TABLE = 7

@@ -7,7 +7,7 @@ from contourpy import contour_generator
 
 from course_kit.player import Areas, Film, Frame, Image, Lines, Mark, Panel, Text, blend, boxes, segments
 from course_kit.player.palette import rgb
-from course_kit.scenes.k_means import TRAIL, restart_from
+from course_kit.scenes.k_means import TRAIL
 from course_kit.scenes.planes import Plane
 from course_kit.scenes.recording import Run, scene
 from course_kit.scenes.words import count, listed, number, place
@@ -48,7 +48,7 @@ def contours(run: Run) -> Film:
         if step.phase == "centers" and step.memberships.size <= 120:
             marks |= pulls(plane.xy, step.memberships**step.m, places)
         marks["trails"] = Lines(np.stack(visited[-TRAIL:], axis=1), alpha=0.8, glide=False)
-        marks |= plane.labels() | plane.centers(step.centers, restart_from(step.centers, plane))
+        marks |= plane.labels() | plane.centers(step.centers, plane.restart_from(step.centers))
         text = caption(step, run, plane) + (f" {ending(run)}" if step is run.steps[-1] else "")
         frames.append(Frame(marks, text, step.phase.capitalize(), step.objective))
     if plane.faithful and not plane.on_a_line:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_kit.player import Action, Areas, Film, Frame, Image, Lines, Mark, Panel, boxes, segments
+from course_kit.player import Areas, Film, Frame, Image, Lines, Mark, Panel, boxes, segments
 from course_kit.scenes.planes import Plane
 from course_kit.scenes.recording import Run, scene
 from course_kit.scenes.voronoi import territories
@@ -33,7 +33,7 @@ def clusters(run: Run) -> Film:
         marks["trails"] = Lines(
             np.stack(visited[-TRAIL:], axis=1), dashed=len(plane.xy) <= 40, alpha=0.8, glide=False
         )
-        marks |= names | plane.centers(step.centers, restart_from(step.centers, plane))
+        marks |= names | plane.centers(step.centers, plane.restart_from(step.centers))
         frames.append(told(marks, step, run, plane))
     return plane.film(frames, objective="SSE")
 
@@ -68,15 +68,6 @@ def photograph(run: Run, shape: tuple[int, ...] = ()) -> Film:
         for t in titles
     ]
     return Film(panels, frames, objective="SSE")
-
-
-def restart_from(centers: np.ndarray, plane: Plane) -> Action:
-    def change(j: int, xy: np.ndarray) -> dict[str, np.ndarray]:
-        init = centers.copy()
-        init[j] = plane.moved(centers[j], xy)
-        return {"init": init}
-
-    return Action(change, "Drag a center to start again from there.", restart=True, lasting=False)
 
 
 def switched(step: KMeansStep) -> np.ndarray:

@@ -165,9 +165,4 @@ def ticks(top: float) -> tuple[tuple[float, str], ...]:
 
 
 def restart_from(step: EMStep, plane: Plane) -> Action:
-    def change(j: int, xy: np.ndarray) -> dict[str, Any]:
-        centers = step.centers.copy()
-        centers[j] = plane.moved(centers[j], xy)
-        return {"init": (step.weights, centers, step.covariances)}
-
-    return Action(change, "Drag a center to start again from there.", restart=True, lasting=False)
+    return plane.restart_from(step.centers, lambda centers: (step.weights, centers, step.covariances))

@@ -1,7 +1,7 @@
 """Where the rows of a table are drawn: on two of its columns, or on its principal components."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -117,6 +117,16 @@ class Plane:
     def moved(self, point: np.ndarray, xy: np.ndarray) -> np.ndarray:
         """The point of the data's space that appears at `xy`, and otherwise is as `point`."""
         return point + self.axes @ (xy - self.project(point)[0])
+
+    def restart_from(self, centers: np.ndarray, init: Callable[[np.ndarray], Any] = np.asarray) -> Action:
+        """Dragging one of these centers runs the method again, from `init(the centers as they now lie)`."""
+
+        def change(j: int, xy: np.ndarray) -> dict[str, Any]:
+            moved = centers.copy()
+            moved[j] = self.moved(centers[j], xy)
+            return {"init": init(moved)}
+
+        return Action(change, "Drag a center to start again from there.", restart=True, lasting=False)
 
     def points(self, color: ArrayLike = "muted", **look: Any) -> Points:
         """The rows as points. Arrays are given for all rows, drawn or not."""

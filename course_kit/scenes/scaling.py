@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from course_kit.player import Areas, Film, Frame, Key, Lines, Mark, Panel, Points, Text, boxes, segments
-from course_kit.scenes.dissimilarities import added, clipped, short
+from course_kit.scenes.dissimilarities import added, short
 from course_kit.scenes.pictures import padded
 from course_kit.scenes.recording import Run, scene
-from course_kit.scenes.words import listed
+from course_kit.scenes.words import clipped, listed
 from course_lib.proximity.scaling import ScalingStep
 
 MOST_STRIPS, MOST_DOTS, MOST_NUMBERED = 6, 400, 8

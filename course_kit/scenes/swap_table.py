@@ -8,7 +8,7 @@ import numpy as np
 from course_kit.player import Action, Areas, Image, Mark, Panel, Points, Text, boxes
 from course_kit.player.palette import rgb
 from course_kit.scenes.planes import Plane
-from course_kit.scenes.words import number
+from course_kit.scenes.words import clipped, number
 from course_lib.algorithms.k_medoids import ROUNDING, PamStep
 
 MOST_LINES, MOST_COLUMNS, MOST_STRIPES = 12, 4, 250  # for numbers; beyond them the table is only shaded
@@ -25,7 +25,7 @@ def signed(value: float) -> str:
 
 def short_name(plane: Plane, row: int, most: int = 9) -> str:
     name = plane.names[row] if plane.names else str(row)
-    return name if len(name) <= most else name[: most - 1] + "…"
+    return clipped(name, most)
 
 
 def choosing(swap_of: Callable[[int], tuple[int, int]]) -> Action:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_kit.player import Areas, Film, Frame, Lines, Mark, Panel, Text, boxes
+from course_kit.scenes.words import clipped
 from course_lib import inputs
 from course_lib.validity.tables import Cells, Groups
 
@@ -61,10 +62,9 @@ class Grid:
         """The names and the rules."""
         letters = int(self.across / (9.5 if self.c <= 4 else 8))
         tops = [
-            shortened(name_of(self.table.classes, j, "class" * (letters >= 7)), letters)
-            for j in range(self.c)
+            clipped(name_of(self.table.classes, j, "class" * (letters >= 7)), letters) for j in range(self.c)
         ]
-        sides = [shortened(name_of(self.clusters, i, "cluster"), 10) for i in range(self.k)]
+        sides = [clipped(name_of(self.clusters, i, "cluster"), 10) for i in range(self.k)]
         rules = [
             [(self.right + 3, TOP), (self.right + 3, self.bottom + 30)],
             [(self.left, self.bottom + 3), (self.right + MARGIN, self.bottom + 3)],
@@ -170,7 +170,3 @@ def name_of(groups: Groups, number: int, kind: str) -> str:
     """Text speaks for itself, and a number needs its kind before it: "apple", "cluster 2", "noise"."""
     name = groups.names[number]
     return "noise" if is_noise(name) else name if isinstance(name, str) else f"{kind} {name}".strip()
-
-
-def shortened(text: str, letters: int) -> str:
-    return text if len(text) <= letters else text[: letters - 1] + "…"

@@ -7,8 +7,8 @@ import numpy as np
 from course_kit.player import Areas, Film, Frame, Key, Lines, Mark, Points, Table, Text, boxes, segments
 from course_kit.scenes.planes import row_names
 from course_kit.scenes.recording import Run, scene
-from course_kit.scenes.table_grid import MARGIN, Grid, at, name_of, shortened
-from course_kit.scenes.words import count, number
+from course_kit.scenes.table_grid import MARGIN, Grid, at, name_of
+from course_kit.scenes.words import clipped, count, number
 from course_lib.validity.pair_counting import PairStep, expected_by_chance
 
 KINDS = {"a": "same cluster and class", "b": "same cluster only", "c": "same class only", "d": "neither"}
@@ -63,13 +63,13 @@ def squares(
         "objects": Points(diagonal, min(0.42 * pitch, 9), color=grid.colors[j], color_means=None),
     }
     if names and few:
-        words = [shortened(names[row], 3) for row in objects]
+        words = [clipped(names[row], 3) for row in objects]
         fixed["names"] = Text(diagonal, words, align="right", offset=(-14, 0))
     if len(table.clusters) <= grid.k:
         drawn, starts, sizes = np.unique(i, return_index=True, return_counts=True)
         beside = diagonal - (44 if few else 14, 0)
         tops, ends = beside[starts] - 0.3 * pitch, beside[starts + sizes - 1] + 0.3 * pitch
-        words = [shortened(name_of(table.clusters, row, "cluster"), 10) for row in drawn]
+        words = [clipped(name_of(table.clusters, row, "cluster"), 10) for row in drawn]
         fixed["brackets"] = Lines(segments(tops, ends), width=2, color="muted")
         fixed["bracketed"] = Text((tops + ends) / 2, words, align="right", offset=(-14, 0))
 

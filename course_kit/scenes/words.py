@@ -4,9 +4,17 @@ from collections.abc import Iterable
 
 from course_kit.player.film import number
 
-__all__ = ["count", "listed", "number", "place"]
+__all__ = ["clipped", "count", "listed", "number", "place"]
 
 COMMA = ",\N{NO-BREAK SPACE}"  # keeps a point's coordinates on one line
+
+
+def clipped(text: str, letters: int) -> str:
+    """
+    >>> clipped("flipper", 5), clipped("bill", 5)
+    ('flip…', 'bill')
+    """
+    return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
 def count(n: int, noun: str, plural: str | None = None) -> str:

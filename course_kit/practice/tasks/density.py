@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 import course_lib as cl
 from course_kit.practice.feedback import Wrong, as_numbers
 from course_kit.practice.kinds import Case, FunctionTask, Part, StepsTask, ValueTask
+from course_kit.practice.tasks.k_means import penguins
 from course_kit.scenes.plain import read
 
 STRICT = "You test `<` where it should be `<=`: a point at a distance of exactly eps is a neighbor."
@@ -322,11 +323,6 @@ mend = FunctionTask(
         "With `min_pts=1` every point is core at any eps. What should the function return then?",
     ],
 )
-
-
-@cache
-def penguins() -> np.ndarray:
-    return cl.data.penguins().filter(regex="_mm|_g").dropna().to_numpy()
 
 
 def penguin_labels(eps: float) -> np.ndarray:
