@@ -149,6 +149,21 @@ def two_or_more_clusters(labels: Data, n: int) -> np.ndarray:
     return constant(numbered)
 
 
+def rows_by_cluster(labels: np.ndarray) -> np.ndarray:
+    """The rows that are not noise: those of cluster 0 in their own order, then those of cluster 1, ..."""
+    return np.argsort(labels, kind="stable")[np.count_nonzero(labels == NOISE) :]
+
+
+def row_lengths(X: np.ndarray, consequence: str, remedy: str) -> np.ndarray:
+    """The length of each row, as a column, where none may be 0."""
+    lengths = np.linalg.norm(X, axis=1, keepdims=True)
+    if not lengths.all():
+        raise ValueError(
+            f"Row {lengths.argmin()} is all zeros, so {consequence}. Drop that row, or {remedy}."
+        )
+    return lengths
+
+
 def whole_number(value: object, name: str, *, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} = {value!r} will not do. Give a whole number of at least {least}.")

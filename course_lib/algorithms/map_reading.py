@@ -63,13 +63,7 @@ def read_map(
 
 def lengths(X: np.ndarray) -> np.ndarray:
     """The length of each input, as a column. For the dot product to choose a winner, none may be 0."""
-    sizes = np.linalg.norm(X, axis=1, keepdims=True)
-    if not sizes.all():
-        raise ValueError(
-            f"Row {sizes.argmin()} is all zeros, so its dot product with every neuron is 0. "
-            "Drop that row, or use winner='distance'."
-        )
-    return sizes
+    return inputs.row_lengths(X, "its dot product with every neuron is 0", "use winner='distance'")
 
 
 def u_matrix(weights: np.ndarray, grid: Grid) -> np.ndarray:

@@ -164,13 +164,7 @@ def refuse_too_many(n: int) -> None:
 
 def unit_rows(X: np.ndarray) -> np.ndarray:
     """Each row scaled to length 1."""
-    lengths = np.linalg.norm(X, axis=1, keepdims=True)
-    if not lengths.all():
-        raise ValueError(
-            f"Row {lengths.argmin()} is all zeros, so it has no direction and no cosine. "
-            "Drop that row, or choose another metric."
-        )
-    return constant(X / lengths)
+    return constant(X / inputs.row_lengths(X, "it has no direction and no cosine", "choose another metric"))
 
 
 def matrix_fault(D: np.ndarray) -> str | None:

@@ -113,7 +113,7 @@ def pooled(count: int, mean: float, D: np.ndarray) -> tuple[int, float, float]:
 def blocks(distances: Metric, labels: inputs.Data) -> Iterator[Block]:
     """All pairs but those with noise: first within each cluster, then from each to the later clusters."""
     labels = inputs.two_or_more_clusters(labels, len(distances))
-    order = np.argsort(labels, kind="stable")[np.count_nonzero(labels == inputs.NOISE) :]
+    order = inputs.rows_by_cluster(labels)
     distances, n, done = distances.subset(order), len(order), 0.0
     ends, band = np.bincount(labels[order]).cumsum().tolist(), max(1, BLOCK // n)
     for phase, stops in ("within", ends), ("between", ends[:-1]):

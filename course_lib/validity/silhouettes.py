@@ -65,7 +65,7 @@ def silhouette(
 
 def a_and_b(distances: Metric, labels: np.ndarray) -> Iterator[tuple[int, float, float, int]]:
     """Cluster by cluster, for each point: its row, a, b, and the cluster that gives b."""
-    order = np.argsort(labels, kind="stable")[np.count_nonzero(labels == inputs.NOISE) :]
+    order = inputs.rows_by_cluster(labels)
     labels = labels[order]
     sizes = np.bincount(labels)
     companions = np.where(sizes > 1, sizes - 1, np.nan)
